@@ -1,0 +1,1 @@
+"""Many deals at once: workers, statistics, the result store and the cluster."""
