@@ -1,0 +1,1 @@
+"""The games in plain Python: cards, rules, boards, moves and the referee."""

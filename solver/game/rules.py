@@ -1,0 +1,137 @@
+"""Rules as data, and the games that come built in."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+
+from solver.game.cards import SUITS, Card
+from solver.game.errors import BadInput
+
+MAX_CARDS = 104
+MAX_COLUMNS = 12
+MAX_SEED = 10**20 - 1
+
+
+class Match(StrEnum):
+    """What the cards of a group, or of a finished run, must share."""
+
+    NOTHING = "nothing"
+    COLOUR = "colour"
+    SUIT = "suit"
+
+    @property
+    def kinds(self) -> tuple[int, ...]:
+        """A number for each suit. Suits match when their numbers are equal."""
+        return {"nothing": (0, 0, 0, 0), "colour": (0, 0, 1, 1), "suit": (0, 1, 2, 3)}[self]
+
+
+class Removal(StrEnum):
+    """Whether a finished run leaves the table at once, or by a move."""
+
+    AUTOMATIC = "automatic"
+    OPTIONAL = "optional"
+
+
+@dataclass(frozen=True)
+class Rules:
+    """One game of the Spider family. `suits` lists one deck's suits, with repeats: two-suit Spider has "CCHH"."""
+
+    name: str
+    depths: tuple[int, ...]
+    decks: int = 1
+    suits: str = SUITS
+    ranks: int = 13
+    group: Match = Match.SUIT
+    run: Match = Match.SUIT
+    removal: Removal = Removal.AUTOMATIC
+    deal_on_empty: bool = False
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\w[\w' -]{0,39}", self.name):
+            raise BadInput("a game's name is at most 40 letters, digits, spaces and hyphens")
+        if not 2 <= self.columns <= MAX_COLUMNS:
+            raise BadInput(f"depths must list 2 to {MAX_COLUMNS} columns, not {self.columns}")
+        if min(self.depths) < 1:
+            raise BadInput("depths must give each column at least 1 card")
+        if self.decks < 1:
+            raise BadInput(f"decks must be at least 1, not {self.decks}")
+        if not re.fullmatch(f"[{SUITS}]{{1,4}}", self.suits):
+            raise BadInput(f"suits must be 1 to 4 of the letters {SUITS}, not {self.suits!r}")
+        if not 2 <= self.ranks <= 13:
+            raise BadInput(f"ranks must be from 2 to 13, not {self.ranks}")
+        if self.cards > MAX_CARDS:
+            raise BadInput(f"decks, suits and ranks make {self.cards} cards, and the limit is {MAX_CARDS}")
+        if sum(self.depths) > self.cards:
+            raise BadInput(f"depths need {sum(self.depths)} cards, but decks, suits and ranks make {self.cards}")
+        # Callers may pass lists and plain strings; everyone else relies on hashing and on `is`.
+        for field, kind in (("depths", tuple), ("group", Match), ("run", Match), ("removal", Removal)):
+            object.__setattr__(self, field, kind(getattr(self, field)))
+
+    @property
+    def columns(self) -> int:
+        return len(self.depths)
+
+    @property
+    def cards(self) -> int:
+        return self.decks * len(self.suits) * self.ranks
+
+    @property
+    def suits_matter(self) -> bool:
+        suits = [SUITS.index(letter) for letter in self.suits]
+        return any(len({match.kinds[suit] for suit in suits}) > 1 for match in (self.group, self.run))
+
+    @cached_property
+    def deck(self) -> tuple[Card, ...]:
+        """The whole pack before the shuffle."""
+        ranks = range(1, self.ranks + 1)
+        return tuple(Card(rank, SUITS.index(letter)) for letter in self.suits * self.decks for rank in ranks)
+
+
+_SPIDER = Rules("spider", (6, 5, 5, 6, 5, 5, 6, 5, 5, 6), decks=2)
+
+PRESETS = {
+    rules.name: rules
+    for rules in (
+        Rules("wisp", (3,) * 7),
+        Rules(
+            "tarantula", (6,) * 4 + (5,) * 6, decks=2, group=Match.NOTHING, run=Match.NOTHING, removal=Removal.OPTIONAL
+        ),
+        Rules("spiderette", (1, 2, 3, 4, 5, 6, 7)),
+        _SPIDER,
+        replace(_SPIDER, name="spider-2", suits="CCHH"),
+        replace(_SPIDER, name="spider-1", suits="CCCC"),
+        replace(_SPIDER, name="tarantula-colour", group=Match.COLOUR),
+    )
+}
+
+ALIASES = {"will-o-the-wisp": "wisp", "spider-4": "spider", "tarantula-color": "tarantula-colour"}
+
+
+def _letters(name: str) -> str:
+    """A name without its case and punctuation. "Spider (2 suits)" reads as "spider-2"."""
+    return re.sub(r"suits?$", "", re.sub(r"[\W_]", "", name.casefold()))
+
+
+_BY_LETTERS = {_letters(name): PRESETS[ALIASES.get(name, name)] for name in (*PRESETS, *ALIASES)}
+
+
+def find_preset(name: str) -> Rules | None:
+    return _BY_LETTERS.get(_letters(name))
+
+
+def preset(name: str) -> Rules:
+    """The built-in game of that name, whatever its case and punctuation."""
+    if rules := find_preset(name):
+        return rules
+    raise BadInput(f"unknown game {name[:40]!r}; the games are {', '.join(PRESETS)}")
+
+
+def check_seeds(first: int, count: int = 1) -> range:
+    """The seeds from `first` on, if PySolFC has them all."""
+    if count < 1:
+        raise BadInput(f"the count must be at least 1, not {count}")
+    for seed in (first, first + count - 1):
+        if not 1 <= seed <= MAX_SEED:
+            raise BadInput(f"seed {seed} is out of range: seeds run from 1 to {MAX_SEED}")
+    return range(first, first + count)
