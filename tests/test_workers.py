@@ -21,8 +21,16 @@ def test_results_keep_their_order_while_later_items_overtake_a_slow_one():
 
 
 def test_look_ahead_is_bounded():
-    numbers = count()
-    with closing(ordered_map(abs, numbers, 2, lambda: None, ahead=5)) as results:
+    numbers, tenth_done = count(), threading.Event()
+
+    def work(number):
+        if number == 0:
+            assert tenth_done.wait(10)
+        if number == 9:
+            tenth_done.set()
+        return number
+
+    with closing(ordered_map(work, numbers, 2, tenth_done.set, ahead=5)) as results:
         assert next(results) == 0
     assert next(numbers) == 10
 

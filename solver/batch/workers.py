@@ -4,12 +4,13 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
-from itertools import islice
+from queue import SimpleQueue
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+QUEUED = 4  # unfinished items a thread, so that none runs dry while the caller handles a result
 
 
 def usable_cores() -> int:
@@ -20,32 +21,39 @@ def usable_cores() -> int:
 
 
 def in_order(
-    submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int
+    submit: Callable[[Item], Future[Result]], items: Iterable[Item], threads: Callable[[], int], ahead: int
 ) -> Generator[Result, None, None]:
-    """Keep `ahead` items submitted, and yield their results in the items' order."""
-    futures = map(submit, items)
-    pending = deque(islice(futures, ahead))
+    """Submit items as threads become free, and yield their results in the items' order.
+
+    While a slow item holds up the line, the work goes on through at most `ahead` items a thread.
+    """
+    pending: deque[Future[Result]] = deque()
+    finished: SimpleQueue[None] = SimpleQueue()
+    unfinished = 0
+    for item in items:
+        pending.append(submit(item))
+        pending[-1].add_done_callback(lambda _: finished.put(None))
+        unfinished += 1
+        while unfinished >= QUEUED * threads():
+            finished.get()
+            unfinished -= 1
+        while pending and (pending[0].done() or len(pending) >= ahead * threads()):
+            yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
-        pending.extend(islice(futures, 1))
 
 
 def ordered_map(
-    function: Callable[[Item], Result],
-    items: Iterable[Item],
-    jobs: int,
-    stop: Callable[[], None],
-    ahead: int = 64,
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int, stop: Callable[[], None], ahead: int = 64
 ) -> Generator[Result, None, None]:
-    """Yield `function(item)` for each item in order, computed on `jobs` threads.
+    """Yield `function(item)` for each item in order, computed on `jobs` threads, at most `ahead` items a thread early.
 
-    Even one job gets a thread, which leaves the main thread free to notice Ctrl-C. While a slow
-    item holds up the line, the threads go on through `ahead` items each. `stop` must make running
-    calls return soon; it is called however the generator ends, so wrap it in `contextlib.closing`.
+    Even one job gets a thread, which leaves the main thread free to notice Ctrl-C. `stop` must make running calls
+    return soon. It is called however the generator ends, so wrap the generator in `contextlib.closing`.
     """
     pool = ThreadPoolExecutor(jobs)
     try:
-        yield from in_order(partial(pool.submit, function), items, ahead * jobs)
+        yield from in_order(lambda item: pool.submit(function, item), items, lambda: jobs, ahead)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         stop()
