@@ -8,7 +8,8 @@ from functools import cached_property
 from solver.game.cards import SUITS, Card
 from solver.game.errors import BadInput
 
-MAX_CARDS = 104
+MAX_RUNS = 8
+MAX_CARDS = 13 * MAX_RUNS
 MAX_COLUMNS = 12
 MAX_SEED = 10**20 - 1
 
@@ -60,8 +61,8 @@ class Rules:
             raise BadInput(f"suits must be 1 to 4 of the letters {SUITS}, not {self.suits!r}")
         if not 2 <= self.ranks <= 13:
             raise BadInput(f"ranks must be from 2 to 13, not {self.ranks}")
-        if self.cards > MAX_CARDS:
-            raise BadInput(f"decks, suits and ranks make {self.cards} cards, and the limit is {MAX_CARDS}")
+        if (runs := self.decks * len(self.suits)) > MAX_RUNS:
+            raise BadInput(f"decks and suits make {runs} runs, and the limit is {MAX_RUNS}: two decks of four suits")
         if sum(self.depths) > self.cards:
             raise BadInput(f"depths need {sum(self.depths)} cards, but decks, suits and ranks make {self.cards}")
         # Callers may pass lists and plain strings; everyone else relies on hashing and on `is`.

@@ -1,0 +1,121 @@
+"""Machine operations that numba does not expose. Each is generic LLVM, so it compiles for any processor."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+LANES = 16
+_I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+
+
+def _operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a kernel operation of `emit(builder, *values)`. Arrays arrive as addresses, and integers as 64 bits."""
+
+    def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+            kinds, values = signature.args[0], cgutils.unpack_tuple(builder, packed[0])  # type: ignore[no-untyped-call]
+            return emit(builder, *(_lower(context, builder, *pair) for pair in zip(kinds, values, strict=True)))
+
+        def declare(typing: Any, *arguments: Any) -> Any:
+            return result(types.StarArgTuple.from_types(arguments)), generate  # type: ignore[no-untyped-call]
+
+        return intrinsic(declare)  # type: ignore[no-untyped-call,no-any-return]
+
+    return decorate
+
+
+def _lower(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    if isinstance(kind, types.Array):
+        return context.make_array(kind)(context, builder, value).data
+    return value if isinstance(kind, types.Record) else context.cast(builder, value, kind, types.int64)
+
+
+@_operation(types.int64)
+def lowest_bit(builder: Any, bits: Any) -> Any:
+    """The index of the lowest set bit of a number that has one."""
+    return builder.cttz(bits, cgutils.true_bit)
+
+
+@_operation(types.int64)
+def count_bits(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
+@_operation(types.int64)
+def scale(builder: Any, fraction: Any, size: Any) -> Any:
+    """Map 64 random bits evenly onto range(size), without a division."""
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(fraction, wide), builder.zext(size, wide))
+    return builder.trunc(builder.lshr(product, wide(64)), _I64)
+
+
+@_operation(types.int64)
+def prefetch(builder: Any, item: Any) -> Any:
+    """Start loading a record that will be written soon."""
+    address = builder.bitcast(item, _I8.as_pointer())
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(1), _I32(3), _I32(1))
+    return _I64(0)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def copy(typing: Any, target: Any, source: Any) -> Any:
+    """Copy one record over another. Numba's own assignment moves a byte at a time."""
+
+    def generate(context: Any, builder: Any, signature: Any, records: Any) -> None:
+        cgutils.raw_memcpy(builder, *records, _I64(target.size), 1)  # type: ignore[no-untyped-call]
+
+    return (types.void(target, source), generate) if target.size == source.size else None
+
+
+# The rest work on sixteen cards at once, one for each column. A card's low four bits are its rank.
+
+
+@_operation(types.int64)
+def columns_of_rank(builder: Any, cards: Any, rank: Any) -> Any:
+    """A bit for each column whose card has this rank."""
+    return _mask(builder, builder.icmp_unsigned("==", _ranks(builder, cards), _spread(builder, rank, _I8)))
+
+
+@_operation(types.int64)
+def rank_set(builder: Any, cards: Any) -> Any:
+    """A bit for each rank among the cards."""
+    return builder.zext(_call(builder, "llvm.vector.reduce.or.v16i32", _I32, _rank_bits(builder, cards)), _I64)
+
+
+@_operation(types.int64)
+def columns_spanning(builder: Any, lows: Any, highs: Any, ranks: Any) -> Any:
+    """A bit for each column that has one of a set of ranks between its low card and its high card, inclusive."""
+    high = _rank_bits(builder, highs)
+    spans = builder.sub(builder.add(high, high), _rank_bits(builder, lows))
+    shared = builder.and_(spans, _spread(builder, ranks, _I32))
+    return _mask(builder, builder.icmp_unsigned("!=", shared, _spread(builder, _I64(0), _I32)))
+
+
+def _ranks(builder: Any, cards: Any) -> Any:
+    vector = builder.load(builder.bitcast(cards, ir.VectorType(_I8, LANES).as_pointer()), align=1)
+    return builder.and_(vector, _spread(builder, _I64(15), _I8))
+
+
+def _rank_bits(builder: Any, cards: Any) -> Any:
+    ranks = builder.zext(_ranks(builder, cards), ir.VectorType(_I32, LANES))
+    return builder.shl(_spread(builder, _I64(1), _I32), ranks)
+
+
+def _spread(builder: Any, number: Any, lane: Any) -> Any:
+    blank = ir.VectorType(lane, LANES)(ir.Undefined)
+    first = builder.insert_element(blank, builder.trunc(number, lane), _I32(0))
+    return builder.shuffle_vector(first, blank, ir.VectorType(_I32, LANES)(None))
+
+
+def _mask(builder: Any, truths: Any) -> Any:
+    return builder.zext(builder.bitcast(truths, _I16), _I64)
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = cgutils.get_or_insert_function(builder.module, kind, name)  # type: ignore[no-untyped-call]
+    return builder.call(function, arguments)

@@ -1,0 +1,102 @@
+"""Between the plain game model and what kernels see."""
+
+from collections import defaultdict
+from functools import cache
+
+import numpy as np
+
+from solver.engine.jit import Array, Record, record
+from solver.engine.position import CARDS, DEAL, FLOOR, GAME, HIDDEN, NO_COLUMN, POSITION, REMOVE
+from solver.game.board import Board
+from solver.game.cards import Card
+from solver.game.errors import BadInput
+from solver.game.moves import Deal, Move, Remove, Shift
+from solver.game.rules import Removal, Rules
+
+
+@cache
+def card_codes(rules: Rules) -> dict[int, Card]:
+    """The card that each byte stands for, in the order of the unshuffled pack."""
+    return {16 * (index // rules.ranks) + card.rank: card for index, card in enumerate(rules.deck)}
+
+
+@cache
+def pack_rules(rules: Rules) -> Record:
+    game = record(GAME)
+    game.columns, game.cards, game.king = rules.columns, rules.cards, rules.ranks
+    game.automatic, game.deal_on_empty = rules.removal is Removal.AUTOMATIC, rules.deal_on_empty
+    cards = card_codes(rules)
+    for values, match in ((game.group_value, rules.group), (game.run_value, rules.run)):
+        values[list(cards)] = [16 * match.kinds[card.suit] + card.rank for card in cards.values()]
+    game.pack[: rules.cards] = list(cards)
+    hidden = [column for row in range(1, max(rules.depths)) for column, depth in enumerate(rules.depths) if row < depth]
+    game.laid_out = sum(rules.depths)
+    game.column_of[: game.laid_out] = hidden + list(range(rules.columns))
+    return game
+
+
+def pack_board(board: Board) -> Record:
+    """The position of a board on which every card is known."""
+    # Kernels check no bounds, and a Board can be built by hand.
+    unused = defaultdict(list)
+    for code, card in card_codes(board.rules).items():
+        unused[card].append(code)
+    if len(board.columns) != board.rules.columns:
+        raise BadInput(f"{board.rules.name} has {board.rules.columns} columns, not {len(board.columns)}")
+    try:
+        *columns, stock = ([unused[card].pop() for card in pile] for pile in (*board.columns, board.stock))
+    except IndexError:
+        raise BadInput("the board has an unseen card, or more of a card than the game has") from None
+
+    position = record(POSITION)
+    below, top, head = position.below, position.top, position.head
+    value = pack_rules(board.rules).group_value.tolist()
+    top[len(columns) :] = head[len(columns) :] = NO_COLUMN
+    for column, (pile, hidden) in enumerate(zip(columns, board.hidden, strict=True)):
+        link = FLOOR
+        for height, code in enumerate(pile):
+            below[code], top[column] = link, code
+            if value[link] != value[code] + 1:
+                head[column] = code
+            link = code | HIDDEN * (height < hidden)
+    position.stock, position.undealt = stock[0] if stock else FLOOR, len(stock)
+    below[stock[:-1]] = stock[1:]
+    return position
+
+
+def unpack_board(rules: Rules, position: Record, seed: int | None = None) -> Board:
+    cards, below = card_codes(rules), position["below"].tolist()
+    columns, hidden = [], []
+    for link in position["top"][: rules.columns].tolist():
+        links = []
+        while link != FLOOR:
+            links.append(link)
+            link = below[link % CARDS]
+        columns.append(tuple([cards[link % CARDS] for link in reversed(links)]))
+        hidden.append(sum(link >= HIDDEN for link in links))
+    stock, code = [], int(position["stock"])
+    for _ in range(position["undealt"]):
+        stock.append(cards[code])
+        code = below[code]
+    return Board(rules, tuple(columns), tuple(hidden), tuple(stock), seed=seed)
+
+
+def unpack_line(line: Array) -> tuple[Move, ...]:
+    return tuple(map(_unpack_move, line.tolist()))
+
+
+@cache
+def _unpack_move(move: int) -> Move:
+    card, source, target, count = move & 255, move >> 8 & 15, move >> 12 & 15, move >> 16
+    return Deal() if card == DEAL else Remove(source) if card == REMOVE else Shift(source, target, count)
+
+
+def pack_line(moves: tuple[Move, ...]) -> Array:
+    """Moves without their cards, which only the position tells."""
+    return np.array([_pack_move(move) for move in moves], np.int32)
+
+
+def _pack_move(move: Move) -> int:
+    if isinstance(move, Shift):
+        return move.count << 16 | move.target << 12 | move.source << 8
+    return move.source << 8 | REMOVE if isinstance(move, Remove) else DEAL
