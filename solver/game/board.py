@@ -12,7 +12,7 @@ class Board:
 
     `columns` list their bottom card first, `hidden` counts each column's face-down cards, and `stock` lists its next
     card first. `removed` has a suit for each finished run, which matters once unseen cards hide what is missing.
-    `seed` is set on a fresh deal only.
+    `seed` is set on a fresh deal only. A `suitless` board was typed as ranks alone, so its suits are placeholders.
     """
 
     rules: Rules
@@ -21,6 +21,7 @@ class Board:
     stock: tuple[Card, ...]
     removed: tuple[int, ...] = field(default=(), compare=False)
     seed: int | None = field(default=None, compare=False)
+    suitless: bool = field(default=False, compare=False)
 
     @property
     def cards(self) -> list[Card]:

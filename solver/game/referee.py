@@ -48,11 +48,13 @@ class Table:
         self.hidden = list(board.hidden)
         self.stock = board.stock
         self.removed = board.removed
+        self.suitless = board.suitless
         self._kinds = {match: match.kinds for match in (self.rules.group, self.rules.run)}
 
     @property
     def board(self) -> Board:
-        return Board(self.rules, tuple(map(tuple, self.columns)), tuple(self.hidden), self.stock, self.removed)
+        columns = tuple(map(tuple, self.columns))
+        return Board(self.rules, columns, tuple(self.hidden), self.stock, self.removed, suitless=self.suitless)
 
     def legal_moves(self) -> list[Move]:
         moves: list[Move] = [

@@ -1,0 +1,73 @@
+"""Games, and boards from seeds or from text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from solver.api.startup import interruptibly
+from solver.formats.board import parse_boards
+from solver.formats.rules import Terms, all_terms, build_rules, read_rules_file, read_terms
+from solver.formats.source import open_input, read_typed
+from solver.game.board import Board
+from solver.game.errors import BadInput
+from solver.game.rules import Rules, check_seeds
+
+Game = str | Rules
+
+
+def game_terms(game: Game | None = None, file: str | Path | None = None, **changes: object) -> Terms:
+    """What a game, a rules file and single changes say together, each overriding the one before."""
+    terms = all_terms(game) if isinstance(game, Rules) else read_terms({} if game is None else {"name": game})
+    if file is not None:
+        terms |= read_rules_file(file, terms)
+    return terms | read_terms(changes)
+
+
+def rules(game: Game | None = None, file: str | Path | None = None, **changes: object) -> Rules:
+    """A game's rules: `rules("wisp")`, `rules("wisp", deal_on_empty=True)` or `rules(file="mini.toml")`."""
+    return build_rules(game_terms(game, file, **changes))
+
+
+def deals(game: Game, seed: int = 1, count: int = 1) -> Iterator[Board]:
+    """The deals of `count` seeds from `seed` on, made as they are needed."""
+    chosen = rules(game)
+    check_seeds(seed, count)
+
+    def start() -> Iterator[Board]:
+        from solver.engine.shuffle import deal_boards
+
+        boards = (replace(board, seed=seed + offset) for offset, board in enumerate(deal_boards(chosen, seed, count)))
+        return chain([next(boards)], boards)  # the first deal is the one that compiles
+
+    return interruptibly(start)
+
+
+def deal(game: Game, seed: int) -> Board:
+    """PySolFC's deal of that number."""
+    return next(deals(game, seed))
+
+
+def parse_board(text: str, game: Game | None = None) -> Board:
+    """The one board in a piece of board text. `game` is needed where the text has no `game:` line."""
+    board, *others = parse_boards(text, game_terms(game))
+    if others:
+        raise BadInput(f"expected one board, but there are {1 + len(others)}")
+    return board
+
+
+def read_boards(path: str | Path, game: Game | None = None, **changes: object) -> list[Board]:
+    """Every board in a file, or on standard input for "-". `changes` are house rules, as for `rules`."""
+    terms = game_terms(game, None, **changes)
+    with open_input(path) as stream:
+        return parse_boards(read_typed(stream), terms)
+
+
+def require_seen(board: Board) -> Board:
+    """Refuse to guess the cards that a player has not seen."""
+    if board.unseen:
+        raise BadInput(
+            f"the board has {board.unseen} unseen cards (??), and a verdict needs every card; "
+            "name them, or ask 'spidersolve hint' for the best move without them"
+        )
+    return board

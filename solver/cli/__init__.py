@@ -1,0 +1,3 @@
+"""The command line: one file for each command, named after it. None of them imports numba or numpy when loaded."""
+
+COMMANDS = ("games",)

@@ -1,0 +1,175 @@
+"""The options that commands share."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from solver.api.boards import deals, game_terms, read_boards, require_seen
+from solver.formats.numbers import parse_count, parse_seed, parse_size
+from solver.formats.rules import Terms, build_rules
+from solver.game.board import Board
+from solver.game.errors import BadInput
+from solver.game.rules import PRESETS, Removal, Rules
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+MAX_JOBS = 1024
+
+
+class Number(click.ParamType[Any]):
+    """A number read by one of our parsers, within bounds."""
+
+    def __init__(self, name: str, parse: Callable[[str], float], least: float = 0, most: float = math.inf) -> None:
+        self.name, self.parse, self.least, self.most = name, parse, least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        try:
+            number = self.parse(str(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+        if not number >= self.least:  # also true of NaN
+            self.fail(f"must be at least {self.least:,}, not {value}", param, ctx)
+        if number > self.most:
+            self.fail(f"must be at most {self.most:,}, not {value}", param, ctx)
+        return number
+
+
+SEED = Number("N", parse_seed)
+COUNT = Number("N", parse_count, 1, 10**18)
+AMOUNT = Number("N", parse_count, 0, 10**18)
+SIZE = Number("SIZE", parse_size, 1, 2**50)
+SECONDS = Number("SECONDS", lambda text: float(text.removesuffix("s")), 0.001, 10**9)
+FILE = click.Path(allow_dash=True, readable=False)  # checked where it is opened, with our own messages
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The deals that the command line names: a game and seeds, or a file of boards."""
+
+    terms: Terms
+    seed: int | None = None
+    count: int | None = None
+    board_file: str | None = None
+
+    @property
+    def rules(self) -> Rules:
+        """The game to deal from seeds."""
+        if not {"name", "depths"} & self.terms.keys():
+            raise BadInput(f"name a game ({', '.join(PRESETS)}), or give --rules FILE")
+        return build_rules(self.terms)
+
+    def file_boards(self) -> list[Board]:
+        """The boards of --board, which must have no unseen cards."""
+        assert self.board_file is not None
+        return [require_seen(board) for board in read_boards(self.board_file, **self.terms)]
+
+    def boards(self) -> tuple[Iterable[Board], int]:
+        """The boards, and how many there are."""
+        if self.board_file is not None:
+            boards = self.file_boards()
+            return boards, len(boards)
+        if not self.terms:
+            raise BadInput("name a deal with GAME --seed N, such as 'wisp --seed 1', or with --board FILE")
+        rules = self.rules
+        if self.seed is None and self.count is None:
+            raise BadInput("name a deal with --seed N or --board FILE")
+        return deals(rules, self.seed or 1, self.count or 1), self.count or 1
+
+    def board(self) -> Board:
+        """The one board that a command about a single position needs."""
+        boards, count = self.boards()
+        if count > 1:
+            raise BadInput(f"this needs one board, and there are {count}")
+        return next(iter(boards))
+
+
+def _stack(command: Command, *decorators: Decorator) -> Command:
+    for decorate in reversed(decorators):
+        command = decorate(command)
+    return command
+
+
+def _complete_game(ctx: click.Context, param: click.Parameter, start: str) -> list[CompletionItem]:
+    return [CompletionItem(name) for name in PRESETS if name.startswith(start)]
+
+
+def deal_options(count_help: str | None = "How many seeds, from --seed on.", count_boards: bool = False) -> Decorator:
+    """GAME, --seed, --count, --board and the house rules, passed on as `selection`.
+
+    Without `count_help` there is no --count. With `count_boards`, --count may go with --board.
+    """
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def select(
+            game: str | None,
+            seed: int | None,
+            board: str | None,
+            rules: str | None,
+            count: int | None = None,
+            **rest: Any,
+        ) -> None:
+            if board is not None and (seed is not None or (count is not None and not count_boards)):
+                raise BadInput(f"--board takes the place of seeds, so leave out {'--seed' if seed else '--count'}")
+            house = {key: value for key in ("removal", "deal_on_empty") if (value := rest.pop(key)) is not None}
+            command(selection=Selection(game_terms(game, rules, **house), seed, count, board), **rest)
+
+        return _stack(
+            select,
+            click.argument("game", required=False, shell_complete=_complete_game),
+            click.option("--seed", type=SEED, help="PySolFC's deal number, or the first of a range."),
+            *([click.option("--count", type=COUNT, help=count_help)] if count_help else []),
+            click.option(
+                "--board", type=FILE, metavar="FILE", help="Board text in place of seeds; - is standard input."
+            ),
+            click.option("--rules", type=FILE, metavar="FILE", help="A TOML file that defines or changes the game."),
+            click.option(
+                "--removal",
+                type=click.Choice([removal.value for removal in Removal], case_sensitive=False),
+                help="House rule: whether a finished run leaves at once.",
+            ),
+            click.option(
+                "--deal-on-empty/--no-deal-on-empty",
+                default=None,
+                help="House rule: allow dealing while a column is empty.",
+            ),
+        )
+
+    return decorate
+
+
+def limit_options(command: Command) -> Command:
+    """The limits on a search, passed on as `settings` and `jobs` (None for every core)."""
+
+    @wraps(command)
+    def limit(**options: Any) -> None:
+        from solver.engine.settings import Settings
+
+        limits = {key: options.pop(key) for key in ("budget", "time_limit", "memory", "engine", "pruning")}
+        command(settings=Settings(**{key: value for key, value in limits.items() if value is not None}), **options)
+
+    return _stack(
+        limit,
+        click.option("--budget", type=COUNT, help="Positions to search for each deal, such as 1e7."),
+        click.option("--time-limit", type=SECONDS, help="Time for each deal. Results then depend on the machine."),
+        click.option("--memory", type=SIZE, help="Memory for all searches together, such as 2G."),
+        click.option("--jobs", type=Number("N", parse_count, 1, MAX_JOBS), help="Threads. [default: every core]"),
+        click.option("--engine", type=click.Choice(["auto", "dfs"]), help="dfs runs the complete search alone."),
+        click.option(
+            "--pruning/--no-pruning", default=True, help="--no-pruning turns off every cut, to recheck a proof."
+        ),
+    )
+
+
+def output_options(*formats: str) -> Decorator:
+    """--output, and --format (passed on as `form`) if there is a choice. The first format is the default."""
+    choice = click.Choice(formats, case_sensitive=False)
+    form = click.option("--format", "form", type=choice, default=formats[0] if formats else None, show_default=True)
+    output = click.option("--output", "-o", type=FILE, metavar="FILE", help="Write here instead of standard output.")
+    return lambda command: _stack(command, *([form] if formats else []), output)

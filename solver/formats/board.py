@@ -1,0 +1,212 @@
+"""Board text. One form is written; reading forgives how people type it, and checks everything."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from solver.formats.cards import NO_SUIT, Typed, find_card, parse_pile, parse_suit, words
+from solver.formats.rules import Terms, build_rules, format_terms, parse_terms, read_terms
+from solver.formats.source import at
+from solver.game.board import Board
+from solver.game.cards import RANKS, SUITS, UNSEEN, Card
+from solver.game.errors import BadInput
+from solver.game.pack import absent, removed_runs, surplus, whole_runs
+from solver.game.referee import Table
+from solver.game.rules import Match, Rules
+
+_LABELLED = re.compile(
+    r"""["\s]* (?: (game|rules|stock|removed) ["\s]* (?: [:=,;\t] | $ )
+                 | (?:col(?:umn)?\s*)? (\d{1,3}) ["\s]* [:.)] (?!\d+[.:]) ) (.*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def format_board(board: Board) -> str:
+    lines = [f"game: {board.rules.name}"]
+    if terms := format_terms(board.rules):
+        lines.append(f"rules: {terms}")
+    for number, (column, hidden) in enumerate(zip(board.columns, board.hidden, strict=True), 1):
+        lines.append(" ".join([f"{number}:", *(f"<{card}>" for card in column[:hidden]), *map(str, column[hidden:])]))
+    lines.append(" ".join(["stock:", *map(str, board.stock)]))
+    if board.removed and board.unseen:
+        by_count = board.rules.run is Match.NOTHING
+        lines.append(f"removed: {len(board.removed) if by_count else ' '.join(SUITS[suit] for suit in board.removed)}")
+    return "\n".join(lines) + "\n"
+
+
+def parse_boards(text: str, terms: Terms | None = None) -> list[Board]:
+    """Every board in the text. `terms` name the game where the text does not, and may change its rules."""
+    boards = [draft.finish(terms or {}) for draft in _drafts(text)]
+    if not boards:
+        raise BadInput("no board found; a board has lines such as '1: <JD> <5H> KH' and 'stock: AS AH'")
+    return boards
+
+
+@dataclass
+class _Line:
+    number: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.number}"
+
+
+def _drafts(text: str) -> Iterator["_Draft"]:
+    draft = _Draft()
+    prose: _Line | None = None  # fine as a title, but inside or after a board it may be a mistyped column
+    for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
+        content = raw.partition("#")[0]
+        if not words(content):
+            continue
+        match = _LABELLED.fullmatch(content)
+        if not match:
+            line = _Line(number, content.strip())
+            if all(map(find_card, words(re.sub("[<>]", " ", content)))) and len(words(content)) > 1:
+                raise BadInput(f"{line}: cards need a label such as '1:' or 'stock:', and one line for each label")
+            prose = prose or (line if draft.lines else None)
+            continue
+        label = match[1].lower() if match[1] else str(int(match[2]))
+        if label == "game" and draft.is_under_way:
+            yield draft
+            draft, prose = _Draft(), None
+        if prose and draft.has_piles:
+            raise _stray(prose)
+        prose = None
+        draft.add(label, _Line(number, match[3]))
+    if prose and "stock" not in draft.lines:
+        raise _stray(prose)
+    if draft.lines:
+        yield draft
+
+
+def _stray(line: _Line) -> BadInput:
+    return BadInput(f"{line}: expected a label such as '1:' or 'stock:' before {line.text[:40]!r}")
+
+
+@dataclass
+class _Draft:
+    """One board's lines, by label."""
+
+    lines: dict[str, _Line] = field(default_factory=dict)
+
+    @property
+    def has_piles(self) -> bool:
+        return any(label.isdigit() for label in self.lines)
+
+    @property
+    def is_under_way(self) -> bool:
+        return "game" in self.lines or self.has_piles
+
+    def add(self, label: str, line: _Line) -> None:
+        if label in self.lines:
+            raise BadInput(f"{line}: '{label}:' is already on {self.lines[label]}; each board starts with 'game:'")
+        self.lines[label] = line
+
+    def finish(self, terms: Terms) -> Board:
+        rules = self._rules(terms)
+        piles = self._piles(rules)
+        hidden = tuple(self._face_down(label, pile) for label, pile in piles.items() if label != "stock")
+        cards = self._suited(rules, piles)
+        self._check_surplus(rules, cards)
+        claimed = self._removed(rules)
+        first, *_, last = self.lines.values()
+        with at(f"lines {first.number}-{last.number}"):
+            removed = removed_runs(rules, [card for pile in cards.values() for card in pile], claimed)
+        *columns, stock = cards.values()
+        suitless = any(card.suit == NO_SUIT for pile in piles.values() for card, _ in pile)
+        table = Table(Board(rules, tuple(columns), hidden, stock, removed, suitless=suitless))
+        table.settle(range(rules.columns))
+        for index, column in enumerate(table.columns):
+            if column and column[-1] == UNSEEN:
+                raise BadInput(f"{self.lines[str(index + 1)]}: the top card of a column is face up, so name it")
+        return table.board
+
+    def _rules(self, terms: Terms) -> Rules:
+        own: dict[str, Any] = {}
+        place = next(iter(self.lines.values()))
+        if line := self.lines.get("game"):
+            own = read_terms({"name": " ".join(words(line.text))})
+        elif not {"name", "depths"} & terms.keys() and "rules" not in self.lines:
+            raise BadInput(f"{place}: no game is named; start with a line such as 'game: wisp', or give the game")
+        if line := self.lines.get("rules"):
+            with at(place := line):
+                own |= parse_terms(line.text.replace('"', " "))
+        with at(place):
+            return build_rules(own, terms)
+
+    def _piles(self, rules: Rules) -> dict[str, list[Typed]]:
+        """The columns in order, then the stock."""
+        labels = [str(number) for number in range(1, rules.columns + 1)]
+        shape = f"{rules.name} has columns 1 to {rules.columns}"
+        for label, line in self.lines.items():
+            if label.isdigit() and label not in labels:
+                raise BadInput(f"{line}: there is no column {label}: {shape}")
+        piles = {}
+        for label in (*labels, "stock"):
+            if label not in self.lines:
+                *_, last = self.lines.values()
+                raise BadInput(f"{last}: the board has no '{label}:' line: {shape} and a stock, even when empty")
+            with at(self.lines[label]):
+                piles[label] = parse_pile(self.lines[label].text)
+        return piles
+
+    def _face_down(self, label: str, pile: list[Typed]) -> int:
+        flags = [face_down or card == UNSEEN for card, face_down in pile]
+        if flags != sorted(flags, reverse=True):
+            raise BadInput(f"{self.lines[label]}: a face-down card lies on a face-up one; list the bottom card first")
+        return sum(flags)
+
+    def _suited(self, rules: Rules, piles: dict[str, list[Typed]]) -> dict[str, tuple[Card, ...]]:
+        """Give each bare rank a suit that the pack has spare."""
+        typed = [card for pile in piles.values() for card, _ in pile]
+        spare = absent(rules, typed)
+
+        def suited(card: Card) -> Card:
+            if card.suit != NO_SUIT:
+                return card
+            if rules.suits_matter:
+                raise BadInput(f"{RANKS[card.rank]} needs a suit, because suits matter in {rules.name}")
+            for index, other in enumerate(spare):
+                if other.rank == card.rank:
+                    return spare.pop(index)
+            counts = Counter(other.rank for other in typed)
+            short = [RANKS[rank] for rank in range(1, rules.ranks + 1) if counts[rank] < rules.cards // rules.ranks]
+            missing = f"; too few of {' '.join(short)}" if short and UNSEEN not in typed else ""
+            raise BadInput(f"more cards of rank {RANKS[card.rank]} than the pack has{missing}")
+
+        cards = {}
+        for label, pile in piles.items():
+            with at(self.lines[label]):
+                cards[label] = tuple(suited(card) for card, _ in pile)
+        return cards
+
+    def _check_surplus(self, rules: Rules, piles: dict[str, tuple[Card, ...]]) -> None:
+        cards = [card for pile in piles.values() for card in pile]
+        if not (extra := surplus(rules, cards)):
+            return
+        card = extra[0]
+        numbers = sorted(self.lines[label].number for label, pile in piles.items() if card in pile)
+        problem = f"line {numbers[-1]}: {rules.name} has no {card}"
+        if SUITS[card.suit] not in rules.suits:
+            raise BadInput(f"{problem}: its suits are {rules.suits}, which a line like 'rules: suits=SSHH' changes")
+        if copies := rules.deck.count(card):
+            others = f" (also on line {', '.join(map(str, numbers[:-1]))})" if numbers[:-1] else ""
+            problem = f"line {numbers[-1]}: {card} appears {cards.count(card)} times{others}, and the pack has {copies}"
+        if more := [str(other) for other in dict.fromkeys(extra) if other != card]:
+            problem += f"; also too many {' '.join(more)}"
+        if UNSEEN not in cards and (missing := whole_runs(rules, absent(rules, cards))[1]):
+            problem += f"; missing {' '.join(map(str, missing))}"
+        raise BadInput(problem)
+
+    def _removed(self, rules: Rules) -> list[int] | None:
+        if not (line := self.lines.get("removed")):
+            return None
+        with at(line):
+            parts = words(line.text)
+            if len(parts) != 1 or not re.fullmatch("[0-9]{1,2}", parts[0]):
+                return [parse_suit(letter) for letter in "".join(parts)]
+            if int(parts[0]) and len({rules.run.kinds[card.suit] for card in rules.deck}) > 1:
+                raise BadInput(f"suits matter in {rules.name}, so give the runs' suits, such as 'removed: S H'")
+            return [rules.deck[0].suit] * int(parts[0])

@@ -1,0 +1,61 @@
+"""Cards as people type them: 10h, TH, T♥ and 10♥️ are one card."""
+
+import re
+from typing import NamedTuple
+
+from solver.game.cards import RANKS, SUIT_SIGNS, SUITS, UNSEEN, Card
+from solver.game.errors import BadInput
+
+NO_SUIT = -1  # of a card typed as a rank alone
+
+_RANKS = {letter: rank for rank, letter in enumerate(RANKS) if rank} | {"1": 1, "10": 10, "11": 11, "12": 12, "13": 13}
+_SUITS = {sign: suit for signs in (SUITS, SUIT_SIGNS, "♧♤♡♢") for suit, sign in enumerate(signs)}
+_TIDY = str.maketrans({"\ufe0e": "", "\ufe0f": "", "\u200b": "", ",": " ", ";": " ", '"': " ", "|": " "})
+
+
+class Typed(NamedTuple):
+    card: Card
+    face_down: bool
+
+
+def words(text: str) -> list[str]:
+    """Split at spaces, tabs, commas and semicolons, and drop what spreadsheets and emoji keyboards add."""
+    return text.translate(_TIDY).split()
+
+
+def find_card(word: str) -> Card | None:
+    word = word.upper()
+    if word in ("?", "??"):
+        return UNSEEN
+    if word in _RANKS:
+        return Card(_RANKS[word], NO_SUIT)
+    if word[:-1] in _RANKS and word[-1] in _SUITS:
+        return Card(_RANKS[word[:-1]], _SUITS[word[-1]])
+    return None
+
+
+def parse_card(word: str) -> Card:
+    if card := find_card(word):
+        return card
+    raise BadInput(f"{word[:20]!r} is not a card; write cards like KS, 10h or T♥")
+
+
+def parse_suit(word: str) -> int:
+    if word.upper() not in _SUITS:
+        raise BadInput(f"{word[:20]!r} is not a suit; the suits are {' '.join(SUITS)}")
+    return _SUITS[word.upper()]
+
+
+def parse_pile(text: str) -> list[Typed]:
+    """Cards in a row. Angle brackets around one card or several mark them face down."""
+    pile, face_down = [], False
+    for word in words(re.sub("([<>])", r" \1 ", text)):
+        if word not in ("<", ">"):
+            pile.append(Typed(parse_card(word), face_down))
+        elif face_down == (word == "<"):
+            raise BadInput(f"a {word!r} is out of place; write a face-down card like <KS>")
+        else:
+            face_down = not face_down
+    if face_down:
+        raise BadInput("a '<' is never closed; write a face-down card like <KS>")
+    return pile
