@@ -14,13 +14,14 @@ from solver.game.cards import RANKS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
 from solver.game.pack import absent, removed_runs, surplus, whole_runs
 from solver.game.referee import Table
-from solver.game.rules import Match, Rules
+from solver.game.rules import Match, Rules, find_preset
 
-_LABELLED = re.compile(
-    r"""["\s]* (?: (game|rules|stock|removed) ["\s]* (?: [:=,;\t] | $ )
-                 | (?:col(?:umn)?\s*)? (\d{1,3}) ["\s]* [:.)] (?!\d+[.:]) ) (.*)""",
+_LABEL = re.compile(
+    r"""["\s]* (?: (game|rules|stock|removed) | (?:col(?:umn)?\s*)? ([0-9]{1,3}) )
+        (?: ["\s]* (?P<mark> [:=)] | \.(?!\d) ) | ["\s,;] | $ )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_RULE_LIKE = re.compile(r"=\s*\w|^\W*(rule|house|remov|deal.on)", re.IGNORECASE)
 
 
 def format_board(board: Board) -> str:
@@ -54,35 +55,50 @@ class _Line:
 
 
 def _drafts(text: str) -> Iterator["_Draft"]:
-    draft = _Draft()
-    prose: _Line | None = None  # fine as a title, but inside or after a board it may be a mistyped column
+    draft, label = _Draft(), ""
+    prose: _Line | None = None  # fine above or below a board, but inside one it may be a mistyped label
     for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        content = raw.partition("#")[0]
-        if not words(content):
+        line = _Line(number, raw.partition("#")[0].strip())
+        if not words(line.text):
             continue
-        match = _LABELLED.fullmatch(content)
-        if not match:
-            line = _Line(number, content.strip())
-            if all(map(find_card, words(re.sub("[<>]", " ", content)))) and len(words(content)) > 1:
-                raise BadInput(f"{line}: cards need a label such as '1:' or 'stock:', and one line for each label")
-            prose = prose or (line if draft.lines else None)
-            continue
-        label = match[1].lower() if match[1] else str(int(match[2]))
-        if label == "game" and draft.is_under_way:
-            yield draft
-            draft, prose = _Draft(), None
-        if prose and draft.has_piles:
-            raise _stray(prose)
-        prose = None
-        draft.add(label, _Line(number, match[3]))
-    if prose and "stock" not in draft.lines:
+        if label == "stock" and not prose and _is_cards(line.text) and draft.has_piles:
+            draft.more_stock.append(line.text)  # typed a row to a line
+        elif labelled := _split_label(line.text):
+            label, line.text = labelled
+            if label == "game" and label in draft.lines:
+                yield draft
+                draft = _Draft()
+            elif prose and draft.has_piles:
+                raise _stray(prose)
+            prose = None
+            draft.add(label, line)
+        elif _is_cards(line.text) and len(words(line.text)) > 1:
+            raise BadInput(f"{line}: cards need a label such as '1:' or 'stock:'")
+        elif _RULE_LIKE.search(line.text):
+            raise _stray(line)
+        else:
+            prose = prose or line
+    if prose and draft.has_piles and "stock" not in draft.lines:
         raise _stray(prose)
     if draft.lines:
         yield draft
 
 
+def _split_label(line: str) -> tuple[str, str] | None:
+    """A line's label and the rest. A title may start like a label, so one without a colon must fit what follows."""
+    if not (match := _LABEL.match(line)) or re.match(r"\d+:\d\d\s+[a-z]{2}", line):  # a time of day
+        return None
+    label, rest = (match[1] or str(int(match[2]))).lower(), line[match.end() :]
+    fits = {"game": find_preset(rest), "rules": "=" in rest, "removed": True}.get(label, _is_cards(rest))
+    return (label, rest) if match["mark"] or fits else None
+
+
+def _is_cards(text: str) -> bool:
+    return all(map(find_card, words(re.sub("[<>]", " ", text))))
+
+
 def _stray(line: _Line) -> BadInput:
-    return BadInput(f"{line}: expected a label such as '1:' or 'stock:' before {line.text[:40]!r}")
+    return BadInput(f"{line}: expected a label such as '1:', 'stock:' or 'rules:' before {line.text[:40]!r}")
 
 
 @dataclass
@@ -90,14 +106,11 @@ class _Draft:
     """One board's lines, by label."""
 
     lines: dict[str, _Line] = field(default_factory=dict)
+    more_stock: list[str] = field(default_factory=list)
 
     @property
     def has_piles(self) -> bool:
         return any(label.isdigit() for label in self.lines)
-
-    @property
-    def is_under_way(self) -> bool:
-        return "game" in self.lines or self.has_piles
 
     def add(self, label: str, line: _Line) -> None:
         if label in self.lines:
@@ -148,8 +161,9 @@ class _Draft:
             if label not in self.lines:
                 *_, last = self.lines.values()
                 raise BadInput(f"{last}: the board has no '{label}:' line: {shape} and a stock, even when empty")
+            more = self.more_stock if label == "stock" else []
             with at(self.lines[label]):
-                piles[label] = parse_pile(self.lines[label].text)
+                piles[label] = parse_pile(" ".join([self.lines[label].text, *more]))
         return piles
 
     def _face_down(self, label: str, pile: list[Typed]) -> int:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
@@ -26,7 +27,7 @@ def open_input(path: str | Path) -> Iterator[TextIO]:
     piped = str(path) == "-"
     with at("standard input" if piped else path):
         try:
-            with open(sys.stdin.fileno() if piped else path, encoding="utf-8-sig", closefd=not piped) as stream:
+            with TextIOWrapper(sys.stdin.buffer if piped else Path(path).open("rb"), encoding="utf-8-sig") as stream:
                 yield stream
         except OSError as error:
             raise BadInput(f"cannot read it: {error.strerror}") from None

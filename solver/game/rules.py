@@ -50,7 +50,7 @@ class Rules:
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w' -]{0,39}", self.name):
-            raise BadInput("a game's name is at most 40 letters, digits, spaces and hyphens")
+            raise BadInput("name must be at most 40 letters, digits, spaces and hyphens")
         if not 2 <= self.columns <= MAX_COLUMNS:
             raise BadInput(f"depths must list 2 to {MAX_COLUMNS} columns, not {self.columns}")
         if min(self.depths) < 1:

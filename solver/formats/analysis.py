@@ -1,0 +1,98 @@
+"""An analysis as text or JSON."""
+
+import json
+from collections.abc import Iterable
+from typing import TextIO
+
+from solver.formats.board import format_board
+from solver.formats.records import Record, solution_record, step_record
+from solver.formats.text import Page
+from solver.formats.words import as_typed, describe_outcome, describe_step, numbered, plural
+from solver.game.analysis import Analysis, Furthest, Mistake, Option
+from solver.game.verdict import Verdict
+
+_HEADINGS = {
+    Verdict.WINNABLE: "Moves that keep the win:",
+    Verdict.UNWINNABLE: "Moves that lose:",
+    Verdict.UNKNOWN: "Moves still unknown; raise --budget, or --time-limit or --memory if you set them:",
+}
+
+
+def write_analysis_text(analysis: Analysis, stream: TextIO) -> None:
+    board, page = analysis.solution.board, Page(stream)
+    page.board(board)
+    page.paragraph(describe_outcome(analysis.solution))
+    if analysis.mistake:
+        page.paragraph(as_typed(_describe_mistake(analysis, analysis.mistake), board))
+    for verdict, heading in _HEADINGS.items():
+        if options := [option for option in analysis.options if option.verdict is verdict]:
+            page.paragraph(heading + as_typed(_list(options), board))
+    if not analysis.options and board.cards:
+        page.paragraph("There is no legal move.")
+    if analysis.furthest:
+        page.paragraph(_describe_furthest(analysis.furthest))
+        page.line(board, analysis.furthest.line)
+
+
+def _list(options: Iterable[Option]) -> str:
+    return "".join(f"\n  {option.step.move!s:10}{describe_step(option.step)}" for option in options)
+
+
+def _name_move(analysis: Analysis, played: int) -> str:
+    """The last of that many played moves, numbered as in a solution."""
+    numbers = [number for number, _ in numbered(analysis.played[:played])]
+    return f"move {numbers[-1]}" if numbers[-1] else f"the removal after move {sum(map(bool, numbers))}"
+
+
+def _describe_mistake(analysis: Analysis, mistake: Mistake) -> str:
+    lost, alive = mistake.lost_after, mistake.alive_after
+    if not lost:
+        return "No move is to blame: the game was lost from the start."
+    move = f"{_name_move(analysis, lost)}: {describe_step(analysis.played[lost - 1])}"
+    if alive == lost - 1:
+        return f"The game was lost by {move}\nAny of these would have kept it alive:{_list(mistake.better)}"
+    text = f"The game was lost at the latest by {move}\nEarlier positions are unknown; raise --budget to settle them."
+    if alive is None:
+        return text
+    when = f"after {_name_move(analysis, alive)}" if alive else "at the start"
+    return f"{text}\nIt could still be won {when}, by:{_list(mistake.better)}"
+
+
+def _reach(furthest: Furthest) -> tuple[int, int, int, int]:
+    """The runs finished, the runs in the pack, and the cards left face down and in the stock."""
+    end = furthest.end
+    runs = end.rules.cards // end.rules.ranks
+    return runs - len(end.cards) // end.rules.ranks, runs, sum(end.hidden), len(end.stock)
+
+
+def _describe_furthest(furthest: Furthest) -> str:
+    finished, runs, hidden, stock = _reach(furthest)
+    return (
+        f"How far play can get: {finished} of {runs} runs finished, with {plural(hidden, 'card')} still face down and "
+        f"{stock} in the stock.\n"
+        + ("No line gets further." if furthest.proved else "That is the best line found, not a proved maximum.")
+    )
+
+
+def _option_record(option: Option) -> Record:
+    return {"move": step_record(option.step), "verdict": option.verdict, "line": list(map(step_record, option.line))}
+
+
+def write_analysis_json(analysis: Analysis, stream: TextIO) -> None:
+    record = solution_record(analysis.solution)
+    record.setdefault("difficulty", None)
+    record |= {"options": list(map(_option_record, analysis.options)), "mistake": None, "furthest": None}
+    if analysis.played:
+        record |= {"start": format_board(analysis.start), "played": list(map(step_record, analysis.played))}
+    if mistake := analysis.mistake:
+        record["mistake"] = {
+            "lost_after": mistake.lost_after,
+            "alive_after": mistake.alive_after,
+            "move": record["played"][mistake.lost_after - 1] if mistake.lost_after else None,
+            "better": list(map(_option_record, mistake.better)),
+        }
+    if furthest := analysis.furthest:
+        finished, _, hidden, stock = _reach(furthest)
+        record["furthest"] = {"runs": finished, "face_down": hidden, "stock": stock, "proved": furthest.proved}
+        record["furthest"]["line"] = list(map(step_record, furthest.line))
+    stream.write(json.dumps(record) + "\n")

@@ -1,0 +1,77 @@
+"""Moves and verdicts in words, for the terminal and the replay page alike."""
+
+from collections.abc import Iterable, Iterator
+
+from solver.formats.rules import describe_game
+from solver.game.board import Board
+from solver.game.cards import SUIT_SIGNS, faces
+from solver.game.moves import Remove, Shift
+from solver.game.referee import Step, Turned
+from solver.game.solution import Solution
+from solver.game.verdict import Verdict
+
+_NO_SUITS = str.maketrans("", "", SUIT_SIGNS)
+_LIMITS = {"budget": "the budget of positions", "time-limit": "time", "memory": "memory"}
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def as_typed(text: str, board: Board) -> str:
+    """Leave out the suits of a board that was typed without any."""
+    return text.translate(_NO_SUITS) if board.suitless else text
+
+
+def describe_deal(board: Board) -> str:
+    return describe_game(board.rules) + (f", seed {board.seed}" if board.seed else "")
+
+
+def describe_step(step: Step) -> str:
+    """Such as "9♠ 8♠ from column 3 to column 7 (turns up 5♥)"."""
+    move, cards = step.move, step.cards
+    if isinstance(move, Shift):
+        action = f"{faces(cards)} from column {move.source + 1} to column {move.target + 1}"
+    elif isinstance(move, Remove):
+        action = f"remove the run {cards[0].face} to {cards[-1].face} from column {move.source + 1}"
+    else:
+        action = f"deal {faces(cards)}"
+    effects = "; ".join(
+        f"turns up {effect.card.face}"
+        if isinstance(effect, Turned)
+        else f"removes the run {effect.cards[0].face} to {effect.cards[-1].face} from column {effect.column + 1}"
+        for effect in step.effects
+    )
+    return f"{action} ({effects})" if effects else action
+
+
+def numbered(steps: Iterable[Step]) -> Iterator[tuple[int | None, Step]]:
+    """Number the steps that count towards a line's length. Removals get no number."""
+    count = 0
+    for step in steps:
+        if isinstance(step.move, Remove):
+            yield None, step
+        else:
+            count += 1
+            yield count, step
+
+
+def describe_outcome(solution: Solution) -> str:
+    """The verdict, and the grade if there is one."""
+    text = describe_verdict(solution)
+    if graded := solution.difficulty:
+        text += f"\ndifficulty {graded.grade}: a simple randomised player wins {graded.win_share:.1%} of its games"
+    return text
+
+
+def describe_verdict(solution: Solution) -> str:
+    effort = plural(solution.positions, "position")
+    match solution.verdict:
+        case Verdict.WINNABLE:
+            return f"winnable in {plural(solution.length, 'move')} by a player who knows every card ({effort} searched)"
+        case Verdict.UNWINNABLE:
+            return f"unwinnable: a complete search of {effort} found no way to win"
+        case Verdict.UNKNOWN:
+            limit = solution.limit or "budget"
+            return f"unknown: {_LIMITS[limit]} ran out after {effort}; raise it with --{limit}"
+    return f"{solution.verdict} after {plural(solution.length, 'move')}"
