@@ -1,7 +1,6 @@
 """Games, and boards from seeds or from text."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -37,10 +36,10 @@ def deals(game: Game, seed: int = 1, count: int = 1) -> Iterator[Board]:
     def start() -> Iterator[Board]:
         from solver.engine.shuffle import deal_boards
 
-        boards = (replace(board, seed=seed + offset) for offset, board in enumerate(deal_boards(chosen, seed, count)))
+        boards = deal_boards(chosen, seed, count)
         return chain([next(boards)], boards)  # the first deal is the one that compiles
 
-    return interruptibly(start)
+    return chain.from_iterable(map(interruptibly, [start]))  # nothing is loaded until a board is asked for
 
 
 def deal(game: Game, seed: int) -> Board:

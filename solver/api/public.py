@@ -1,36 +1,62 @@
 """Everything that `import solver` offers. Importing it loads neither numba nor numpy."""
 
+from solver.api.analyze import analyze
 from solver.api.boards import deal, deals, parse_board, read_boards, rules
+from solver.api.difficulty import difficulty
+from solver.api.export import export
+from solver.api.find import Scan, find
+from solver.api.moves import read_moves
+from solver.api.solve import solve, solve_many
+from solver.api.verify import Verification, verify
+from solver.engine.settings import Settings
 from solver.formats.board import format_board
+from solver.formats.moves import parse_moves
+from solver.game.analysis import Analysis
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput, IllegalMove, SolverError
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS, Rules
+from solver.game.solution import Grade, Solution
 from solver.game.verdict import Verdict
 
 __all__ = [
     "PRESETS",
+    "Analysis",
     "BadInput",
     "Board",
     "Card",
     "Deal",
+    "Grade",
     "IllegalMove",
     "Move",
     "Remove",
     "Rules",
+    "Scan",
+    "Settings",
     "Shift",
+    "Solution",
     "SolverError",
     "Verdict",
+    "Verification",
+    "analyze",
     "deal",
     "deals",
+    "difficulty",
+    "export",
+    "find",
     "format_board",
     "is_won",
     "legal_moves",
     "parse_board",
+    "parse_moves",
     "play",
     "read_boards",
+    "read_moves",
     "replay",
     "rules",
+    "solve",
+    "solve_many",
+    "verify",
 ]

@@ -1,3 +1,10 @@
 """The command line: one file for each command, named after it. None of them imports numba or numpy when loaded."""
 
-COMMANDS = ("games",)
+COMMANDS = (
+    "games",
+    "deal",
+    "solve",
+    "verify",
+    "analyze",
+    "find",
+)

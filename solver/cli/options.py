@@ -1,7 +1,7 @@
 """The options that commands share."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
@@ -10,10 +10,13 @@ import click
 from click.shell_completion import CompletionItem
 
 from solver.api.boards import deals, game_terms, read_boards, require_seen
+from solver.api.moves import read_moves
+from solver.engine.settings import Settings
 from solver.formats.numbers import parse_count, parse_seed, parse_size
 from solver.formats.rules import Terms, build_rules
 from solver.game.board import Board
 from solver.game.errors import BadInput
+from solver.game.moves import Move
 from solver.game.rules import PRESETS, Removal, Rules
 
 Command = Callable[..., None]
@@ -64,29 +67,30 @@ class Selection:
             raise BadInput(f"name a game ({', '.join(PRESETS)}), or give --rules FILE")
         return build_rules(self.terms)
 
-    def file_boards(self) -> list[Board]:
-        """The boards of --board, which must have no unseen cards."""
+    def file_boards(self, allow_unseen: bool = False) -> list[Board]:
         assert self.board_file is not None
-        return [require_seen(board) for board in read_boards(self.board_file, **self.terms)]
+        boards = read_boards(self.board_file, **self.terms)
+        return boards if allow_unseen else list(map(require_seen, boards))
 
-    def boards(self) -> tuple[Iterable[Board], int]:
+    def boards(self, allow_unseen: bool = False) -> tuple[Iterator[Board], int]:
         """The boards, and how many there are."""
         if self.board_file is not None:
-            boards = self.file_boards()
-            return boards, len(boards)
-        if not self.terms:
+            boards = self.file_boards(allow_unseen)
+            return iter(boards), len(boards)
+        if not self.terms or (self.rules and self.seed is None and self.count is None):
             raise BadInput("name a deal with GAME --seed N, such as 'wisp --seed 1', or with --board FILE")
-        rules = self.rules
-        if self.seed is None and self.count is None:
-            raise BadInput("name a deal with --seed N or --board FILE")
-        return deals(rules, self.seed or 1, self.count or 1), self.count or 1
+        return deals(self.rules, self.seed or 1, self.count or 1), self.count or 1
 
-    def board(self) -> Board:
-        """The one board that a command about a single position needs."""
+    def game(self, moves_file: str | None) -> tuple[Board, list[Move]]:
+        """One board, and the moves of --moves from it."""
+        if moves_file and self == Selection({}):
+            return read_moves(moves_file)
+        if moves_file == self.board_file == "-":
+            raise BadInput("--board and --moves cannot both be standard input")
         boards, count = self.boards()
         if count > 1:
             raise BadInput(f"this needs one board, and there are {count}")
-        return next(iter(boards))
+        return read_moves(moves_file, next(boards)) if moves_file else (next(boards), [])
 
 
 def _stack(command: Command, *decorators: Decorator) -> Command:
@@ -149,8 +153,6 @@ def limit_options(command: Command) -> Command:
 
     @wraps(command)
     def limit(**options: Any) -> None:
-        from solver.engine.settings import Settings
-
         limits = {key: options.pop(key) for key in ("budget", "time_limit", "memory", "engine", "pruning")}
         command(settings=Settings(**{key: value for key, value in limits.items() if value is not None}), **options)
 
@@ -173,3 +175,8 @@ def output_options(*formats: str) -> Decorator:
     form = click.option("--format", "form", type=choice, default=formats[0] if formats else None, show_default=True)
     output = click.option("--output", "-o", type=FILE, metavar="FILE", help="Write here instead of standard output.")
     return lambda command: _stack(command, *([form] if formats else []), output)
+
+
+moves_option = click.option(
+    "--moves", type=FILE, metavar="FILE", help="Moves already played: an export, or one a line, such as 3>7 or deal."
+)

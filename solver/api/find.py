@@ -1,0 +1,129 @@
+"""Pick out deals with a wanted verdict or difficulty."""
+
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from solver.api.boards import Game, deal, deals, require_seen, rules
+from solver.api.difficulty import difficulty as grade_of
+from solver.api.solve import DEFAULTS, shortened, solve_with, spread, start_searcher
+from solver.api.startup import interruptibly
+from solver.engine.settings import Settings
+from solver.game.board import Board
+from solver.game.errors import BadInput
+from solver.game.rules import MAX_SEED, Rules, check_seeds
+from solver.game.solution import Grade, Solution
+from solver.game.verdict import Verdict
+
+if TYPE_CHECKING:
+    from solver.engine.searcher import Searcher
+
+_SWEEP = 64  # seeds in one call, when only their verdicts matter
+
+
+@dataclass
+class Scan:
+    """How far a `find` has got. `next_seed` is where to carry on, or None for boards from a file."""
+
+    found: int = 0
+    scanned: int = 0
+    unknown: int = 0
+    next_seed: int | None = None
+
+
+Judged = tuple[Verdict, Solution | None]  # one deal's verdict, and its solution if it is wanted
+
+
+def find(
+    source: Game | Sequence[Board],
+    count: int,
+    settings: Settings = DEFAULTS,
+    *,
+    seed: int = 1,
+    difficulty: Grade | str | None = None,
+    unwinnable: bool = False,
+    scan: int | None = None,
+    shorten: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[Scan], None] | None = None,
+) -> Generator[Solution, None, None]:
+    """Yield the first `count` winnable deals, graded; or those of one `difficulty`; or the `unwinnable` ones.
+
+    `source` is a game, whose seeds are tried from `seed` on, or a list of boards. At most `scan` deals are looked at
+    (default: a million, or 100 times `count` if that is more), and unknown ones are skipped.
+    """
+    if difficulty is not None and difficulty not in list(Grade):
+        raise BadInput(f"unknown difficulty {difficulty!r}; the grades are {', '.join(Grade)}")
+    if difficulty and unwinnable:
+        raise BadInput("an unwinnable deal has no difficulty, so ask for one or the other")
+    most = max(10**6, 100 * count) if scan is None else scan
+    if min(count, most) < 1:
+        raise BadInput("count and scan must be at least 1")
+    sieve = _Sieve(settings, jobs, unwinnable, difficulty, shorten)
+    if isinstance(source, str | Rules):
+        seeds = check_seeds(seed, min(most, max(1, MAX_SEED - seed + 1)))
+        state, judged = Scan(next_seed=seed), sieve.seeds(rules(source), seeds)
+    else:
+        state, judged = Scan(), sieve.boards(map(require_seen, source[:most]))
+    with closing(judged):
+        for verdict, solution in judged:
+            state.scanned += 1
+            state.found += solution is not None
+            state.unknown += verdict is Verdict.UNKNOWN
+            state.next_seed = state.next_seed and state.next_seed + 1
+            if progress:
+                progress(state)
+            if solution:
+                yield solution
+            if state.found == count:
+                return
+
+
+@dataclass(frozen=True)
+class _Sieve:
+    settings: Settings
+    jobs: int | None
+    unwinnable: bool
+    grade: str | None
+    shorten: int
+
+    def boards(self, boards: Iterable[Board]) -> Generator[Judged, None, None]:
+        if not self.unwinnable:
+            interruptibly(lambda: grade_of(deal("wisp", 1)))  # compile before the workers start
+        for game, same_game in groupby(boards, key=lambda board: board.rules):
+            searcher = start_searcher(game, self.settings)
+            yield from spread(searcher, partial(self._judge, searcher), same_game, self.jobs)
+
+    def seeds(self, game: Rules, seeds: range) -> Generator[Judged, None, None]:
+        if not self.unwinnable:
+            yield from self.boards(deals(game, seeds.start, seeds.stop - seeds.start))
+            return
+        # Lost deals are rare, so the others never leave compiled code.
+        searcher = start_searcher(game, self.settings)
+        work, firsts = partial(self._sweep, searcher, game, seeds.stop), seeds[::_SWEEP]
+        with closing(spread(searcher, work, firsts, self.jobs)) as sweeps:
+            for sweep in sweeps:
+                yield from sweep
+
+    def _judge(self, searcher: "Searcher", board: Board) -> Judged:
+        solution = solve_with(searcher, board)
+        if solution.verdict is not (Verdict.UNWINNABLE if self.unwinnable else Verdict.WINNABLE):
+            return solution.verdict, None
+        if self.unwinnable:
+            return solution.verdict, solution
+        graded = grade_of(board)
+        if self.grade not in (None, graded.grade):
+            return solution.verdict, None
+        return solution.verdict, replace(shortened(searcher, solution, self.shorten), difficulty=graded)
+
+    def _sweep(self, searcher: "Searcher", game: Rules, end: int, first: int) -> list[Judged]:
+        from solver.engine.searcher import VERDICTS
+
+        verdicts = [VERDICTS[code] for code in searcher.solve_seeds(first, min(_SWEEP, end - first)).verdicts.tolist()]
+        return [
+            self._judge(searcher, deal(game, seed)) if verdict is Verdict.UNWINNABLE else (verdict, None)
+            for seed, verdict in enumerate(verdicts, first)
+        ]

@@ -1,0 +1,70 @@
+import click
+
+from solver.api import find as api
+from solver.api.export import Format, export
+from solver.cli.options import AMOUNT, COUNT, Selection, deal_options, limit_options, output_options
+from solver.cli.progress import progress_bar, streams_to_screen
+from solver.cli.status import Status
+from solver.engine.settings import Settings
+from solver.formats.words import plural
+from solver.game.solution import Grade
+
+
+@click.command()
+@deal_options(count_help="How many deals to find. [default: 1]", count_boards=True)
+@click.option("--difficulty", type=click.Choice([grade.value for grade in Grade], case_sensitive=False))
+@click.option("--unwinnable", is_flag=True, help="Find deals that are proved lost.")
+@click.option("--scan", type=COUNT, help="The most deals to look at. [default: 1e6, or 100 times --count]")
+@click.option("--shorten", type=AMOUNT, default=0, help="Positions to spend on shortening each line. [default: 0]")
+@output_options("text", "json", "csv")
+@limit_options
+def find(
+    selection: Selection,
+    difficulty: str | None,
+    unwinnable: bool,
+    scan: int | None,
+    shorten: int,
+    form: Format,
+    output: str | None,
+    settings: Settings,
+    jobs: int | None,
+) -> None:
+    """Make a pack of winnable deals, with boards, grades and lines.
+
+    Deals that stay unknown are skipped.
+
+    \b
+    Examples:
+      spidersolve find wisp --count 5 --difficulty easy --format json --output easy.json
+      spidersolve find wisp --unwinnable
+    """
+    source, count = selection.file_boards() if selection.board_file else selection.rules, selection.count or 1
+    state = api.Scan()
+    with progress_bar("deals", count, not streams_to_screen(output)) as advance:
+
+        def watch(latest: api.Scan) -> None:
+            nonlocal state
+            state = latest
+            advance(state.found, f"{state.scanned} scanned")
+
+        found = api.find(
+            source,
+            count,
+            settings,
+            seed=selection.seed or 1,
+            difficulty=difficulty,
+            unwinnable=unwinnable,
+            scan=scan,
+            shorten=shorten,
+            jobs=jobs,
+            progress=watch,
+        )
+        export(found, output, form)
+    notice = (
+        f"Found {state.found:,} of {count:,} in {plural(state.scanned, 'deal')}, skipping {state.unknown:,} unknown."
+    )
+    if state.next_seed:
+        notice += f" The next seed is {state.next_seed}." + (" --scan looks further." if state.found < count else "")
+    click.echo(notice, err=True)
+    if state.found < count:
+        raise click.exceptions.Exit(Status.UNDECIDED)

@@ -1,0 +1,83 @@
+from collections.abc import Iterator
+from contextlib import closing
+
+import click
+
+from solver.api import solve as api
+from solver.api.export import Format, export
+from solver.cli.options import AMOUNT, Selection, deal_options, limit_options, moves_option, output_options
+from solver.cli.progress import progress_bar, streams_to_screen
+from solver.cli.status import Status
+from solver.engine.settings import DEFAULT_SHORTEN, Settings
+from solver.formats.words import describe_deal, describe_verdict, plural
+from solver.game.errors import BadInput
+from solver.game.referee import replay
+from solver.game.solution import Solution
+from solver.game.verdict import Verdict
+
+
+@click.command()
+@deal_options()
+@moves_option
+@click.option(
+    "--shorten",
+    type=AMOUNT,
+    help=f"Positions to spend on shortening each line. [default: {DEFAULT_SHORTEN:,} for one deal, 0 for more]",
+)
+@click.option("--steps", is_flag=True, help="Show the board after each move.")
+@output_options("text", "json", "csv", "html")
+@limit_options
+def solve(
+    selection: Selection,
+    moves: str | None,
+    shorten: int | None,
+    steps: bool,
+    form: Format,
+    output: str | None,
+    settings: Settings,
+    jobs: int | None,
+) -> None:
+    """Find a winning line, or prove that there is none.
+
+    \b
+    Examples:
+      spidersolve solve wisp --seed 1
+      spidersolve solve tarantula --seed 7 --format html --output 7.html
+      spidersolve solve wisp --count 100 --format csv --output wisp.csv
+    """
+    if steps and form != "text":
+        raise BadInput(f"--steps goes with text, not with --format {form}")
+    if moves:
+        boards, count = iter([replay(*selection.game(moves)).end]), 1
+    else:
+        boards, count = selection.boards()
+    if count > 1 and form == "html":
+        raise BadInput(f"an HTML page replays one deal, and there are {count}")
+
+    def one() -> Iterator[Solution]:
+        effort = DEFAULT_SHORTEN if shorten is None else shorten
+        with progress_bar("positions") as advance:
+            solution = api.solve(next(boards), settings, jobs=jobs, shorten=effort, progress=advance)
+        yield solution
+
+    def many() -> Iterator[Solution]:
+        solutions = api.solve_many(boards, settings, jobs=jobs, shorten=shorten or 0)
+        with closing(solutions), progress_bar("deals", count, not streams_to_screen(output)) as advance:
+            for done, solution in enumerate(solutions, 1):
+                yield solution
+                advance(done)
+
+    unknown, example = 0, ""
+
+    def watch(solution: Solution) -> Solution:
+        nonlocal unknown, example
+        if solution.verdict is Verdict.UNKNOWN:
+            unknown += 1
+            example = example or f"{describe_deal(solution.board)} is {describe_verdict(solution)}"
+        return solution
+
+    export(map(watch, one() if count == 1 else many()), output, form, steps)
+    if unknown:
+        if count > 1 or form != "text" or output:
+            click.echo(f"{plural(unknown, 'deal')} left unknown. {example}", err=True)
+        raise click.exceptions.Exit(Status.UNDECIDED)
