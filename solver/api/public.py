@@ -3,11 +3,14 @@
 from solver.api.analyze import analyze
 from solver.api.boards import deal, deals, parse_board, read_boards, rules
 from solver.api.difficulty import difficulty
+from solver.api.estimate import estimate
 from solver.api.export import export
 from solver.api.find import Scan, find
 from solver.api.moves import read_moves
+from solver.api.report import report
 from solver.api.solve import solve, solve_many
 from solver.api.verify import Verification, verify
+from solver.batch.findings import Estimate, Interrupted, Report
 from solver.engine.settings import Settings
 from solver.formats.board import format_board
 from solver.formats.moves import parse_moves
@@ -28,10 +31,13 @@ __all__ = [
     "Board",
     "Card",
     "Deal",
+    "Estimate",
     "Grade",
     "IllegalMove",
+    "Interrupted",
     "Move",
     "Remove",
+    "Report",
     "Rules",
     "Scan",
     "Settings",
@@ -44,6 +50,7 @@ __all__ = [
     "deal",
     "deals",
     "difficulty",
+    "estimate",
     "export",
     "find",
     "format_board",
@@ -55,6 +62,7 @@ __all__ = [
     "read_boards",
     "read_moves",
     "replay",
+    "report",
     "rules",
     "solve",
     "solve_many",

@@ -5,6 +5,8 @@ COMMANDS = (
     "deal",
     "solve",
     "verify",
+    "estimate",
+    "report",
     "analyze",
     "find",
 )

@@ -1,0 +1,81 @@
+"""Win rates."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+from solver.api.boards import Game, require_seen, rules
+from solver.api.solve import DEFAULTS
+from solver.api.startup import interruptibly
+from solver.batch.findings import Estimate, Progress
+from solver.batch.plan import Plan
+from solver.batch.player import Player
+from solver.batch.workers import usable_cores
+from solver.engine.settings import Settings
+from solver.formats.findings import row_writer
+from solver.formats.rules import describe_game
+from solver.game.board import Board
+from solver.game.errors import BadInput
+from solver.game.rules import Rules
+
+
+def estimate(
+    game: Game | Iterable[Board],
+    count: int | None = None,
+    seed: int = 1,
+    *,
+    precision: float | None = None,
+    confidence: float = 0.95,
+    settings: Settings = DEFAULTS,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    store: str | Path | None = None,
+    recheck: bool = False,
+    sample: int | None = None,
+    csv: TextIO | None = None,
+    progress: Callable[[Progress], None] = lambda progress: None,
+) -> Estimate:
+    """How often a player who knows every card can win: over `count` seeds from `seed` on, or over the given boards.
+
+    With `precision`, the study ends once the interval's half-width is that small, or at `count` if that comes first.
+    A `store` file keeps the results: a later call resumes or extends the study, and retries its unknown deals if
+    `settings` allow more. `recheck` proves its losses again instead, or a `sample` of so many. `scheduler` is the
+    address of a Dask cluster to use in place of `jobs` threads, and `csv` gets a row for each deal.
+
+    Ctrl-C raises Interrupted, a KeyboardInterrupt that carries the estimate so far.
+    """
+    boards = () if isinstance(game, Game) else tuple(map(require_seen, game))
+    chosen = rules(game) if isinstance(game, Game) else _shared_rules(boards)
+    if boards and (count is not None or seed != 1):
+        raise BadInput("boards take the place of a seed and a count")
+    if jobs is not None and jobs < 1:
+        raise BadInput(f"jobs must be at least 1, not {jobs}")
+    path = None if store is None else Path(store)
+    plan = Plan(seed, len(boards) or count, precision, confidence, boards, path, recheck, sample)
+    player = Player(chosen, replace(settings, budget=settings.budget_for(chosen)))
+
+    from solver.batch.pool import Pool, Threads
+    from solver.batch.study import Study
+
+    with ExitStack() as stack:
+        pool: Pool = Threads(jobs or usable_cores(), start=lambda player: interruptibly(player.start))
+        if scheduler is not None:
+            from solver.batch.cluster import connect
+
+            pool = stack.enter_context(connect(scheduler))
+        writer = None
+        if plan.store:
+            from solver.batch.store import open_writer
+
+            writer = stack.enter_context(open_writer(plan.store, player, seed, create=plan.adds_deals))
+        return Study(plan, player, pool, writer, row_writer(csv, player, seeded=not boards), progress).run()
+
+
+def _shared_rules(boards: tuple[Board, ...]) -> Rules:
+    games = list(dict.fromkeys(board.rules for board in boards))
+    if len(games) != 1:
+        found = " and ".join(map(describe_game, games[:2])) or "no boards"
+        raise BadInput(f"a win rate needs boards of one game, but found {found}")
+    return games[0]

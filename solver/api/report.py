@@ -1,0 +1,26 @@
+"""What a store holds."""
+
+from pathlib import Path
+from typing import TextIO
+
+from solver.batch.findings import Report
+from solver.batch.statistics import check_confidence
+from solver.formats.findings import row_writer
+from solver.formats.plot import open_plot
+
+
+def report(
+    store: str | Path, *, confidence: float = 0.95, csv: TextIO | None = None, plot: str | Path | None = None
+) -> Report:
+    """The win rate in a store, the seeds that were not won, and the effort spent. The study may still be running.
+
+    `csv` gets a row for each deal. `plot` names a PNG, SVG or PDF file for a picture of the interval and the effort.
+    """
+    from solver.batch.store import open_store
+    from solver.batch.survey import survey
+
+    check_confidence(confidence)
+    with open_store(Path(store)) as stored, open_plot(plot) as draw:
+        found = survey(stored, confidence, row_writer(csv, stored.player))
+        draw(found)
+    return found

@@ -1,0 +1,46 @@
+from contextlib import nullcontext
+from typing import Any
+
+import click
+
+from solver.api import estimate as api
+from solver.batch.findings import Interrupted
+from solver.cli.options import COUNT, FILE, Selection, deal_options, limit_options, output_options
+from solver.cli.study_bar import study_bar
+from solver.cli.study_options import SHARE, confidence_option
+from solver.formats.destinations import check_distinct, open_study_output
+from solver.formats.findings import estimate_json
+from solver.formats.summary import estimate_text
+
+FORMATS = {"text": estimate_text, "json": estimate_json}
+
+
+@click.command()
+@deal_options("How many seeds to play, from --seed (default 1) on.")
+@click.option("--precision", type=SHARE, help="Stop once the interval's half-width is this small, such as 0.1%.")
+@confidence_option
+@limit_options
+@click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://127.0.0.1:8786.")
+@click.option("--store", type=FILE, metavar="FILE", help="Keep results here, to resume, extend, retry and report.")
+@click.option("--recheck", is_flag=True, help="Prove the stored losses again, and correct any that fail.")
+@click.option("--sample", type=COUNT, help="With --recheck: only this many losses, picked at random.")
+@click.option("--csv", type=FILE, metavar="FILE", help="Also write a row for each deal here.")
+@output_options(*FORMATS)
+def estimate(selection: Selection, csv: str | None, form: str, output: str | None, **options: Any) -> None:
+    """Estimate how many deals a player who knows every card can win.
+
+    \b
+    Examples:
+      spidersolve estimate wisp --count 2000
+      spidersolve estimate wisp --precision 0.1% --store wisp.db
+    """
+    check_distinct({"--store": options["store"], "--csv": csv, "--output": output or "-"})
+    game = selection.rules if selection.board_file is None else selection.file_boards()
+    with open_study_output(output) as stream, nullcontext() if csv is None else open_study_output(csv) as rows:
+        try:
+            with study_bar() as progress:
+                found = api.estimate(game, selection.count, selection.seed or 1, csv=rows, progress=progress, **options)
+        except Interrupted as stop:
+            stream.write(FORMATS[form](stop.estimate))
+            raise
+        stream.write(FORMATS[form](found))
