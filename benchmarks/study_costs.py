@@ -1,0 +1,79 @@
+"""What a large study costs: memory as it grows, a store, and a cluster. Times are those of whole commands.
+
+python -m benchmarks.study_costs memory store cluster
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+from benchmarks.processes import LoopbackCluster, estimate, estimating
+
+FRESH = "--seed", 10**9
+
+
+def seconds(*arguments):
+    started = time.perf_counter()
+    estimate(*arguments)
+    return time.perf_counter() - started
+
+
+def peak_megabytes(*arguments):
+    with estimating(*arguments) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise click.ClickException("the study failed")
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+@click.group(help=__doc__, chain=True)
+def main():
+    estimate("tarantula", "--count", 1)  # compiles
+
+
+@main.command()
+@click.option("--count", "counts", multiple=True, default=(100_000, 1_000_000, 10_000_000), show_default=True)
+def memory(counts):
+    """Peak memory for Tarantula, with a store and a CSV file."""
+    for count in counts:
+        with tempfile.TemporaryDirectory() as folder:
+            files = "--store", Path(folder, "study.db"), "--csv", Path(folder, "deals.csv")
+            print(f"{count:>12,} deals: {peak_megabytes('tarantula', *FRESH, '--count', count, *files):.0f} MB")
+
+
+@main.command()
+@click.option("--count", default=2_000_000, show_default=True)
+@click.option("--repeats", default=3, show_default=True)
+def store(count, repeats):
+    """Tarantula with a store against without, in the current folder so that its disk is the one measured."""
+    study, plain, stored = ("tarantula", *FRESH, "--count", count), [], []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
+            path = Path(folder, "study.db")
+            plain.append(seconds(*study))
+            stored.append(seconds(*study, "--store", path))
+            size = path.stat().st_size
+    without, kept = (count / statistics.median(times) for times in (plain, stored))
+    print(f"{without:,.0f} deals/s without a store, {kept:,.0f} with: it costs {1 - kept / without:.1%}")
+    print(f"{size / count:.1f} bytes a deal")
+
+
+@main.command()
+@click.option("--count", default=100_000, show_default=True, help="Enough Wisp deals for about two minutes.")
+def cluster(count):
+    """Wisp on two Dask workers against two threads."""
+    study = "wisp", *FRESH, "--count", count
+    local = seconds(*study, "--jobs", 2)
+    with LoopbackCluster() as dask:
+        dask.add_workers(2)
+        remote = seconds(*study, "--scheduler", dask.address)
+    print(f"two threads {local:.1f} s, two workers {remote:.1f} s: {local / remote:.0%} of the local speed")
+
+
+if __name__ == "__main__":
+    main()
