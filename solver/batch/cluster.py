@@ -60,15 +60,15 @@ def connect(address: str) -> Iterator[Cluster]:
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs tracebacks for what we explain
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except ValueError as error:
-        raise BadInput(f"{address!r} is not a scheduler's address, such as tcp://127.0.0.1:8786: {error}") from None
+    except (ValueError, TypeError) as error:  # the latter for tls:// without certificates
+        raise BadInput(f"cannot use {address!r} as a scheduler's address (tcp://HOST:PORT): {error}") from None
     except OSError:
         raise SolverError(f"no Dask scheduler answers at {address}; start one with 'dask scheduler'") from None
     try:
         yield Cluster(client)
     except distributed.KilledWorker:
         raise SolverError("one chunk killed several workers; give them more memory, or lower --memory") from None
-    except (CancelledError, distributed.comm.CommClosedError, distributed.client.ClosedClientError):
+    except (CancelledError, distributed.comm.CommClosedError):
         raise SolverError(f"lost the scheduler at {address}") from None
     finally:
         client.close()
