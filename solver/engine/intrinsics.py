@@ -41,6 +41,11 @@ def lowest_bit(builder: Any, bits: Any) -> Any:
 
 
 @_operation(types.int64)
+def highest_bit(builder: Any, bits: Any) -> Any:
+    return builder.sub(_I64(63), builder.ctlz(bits, cgutils.true_bit))
+
+
+@_operation(types.int64)
 def count_bits(builder: Any, bits: Any) -> Any:
     return builder.ctpop(bits)
 
@@ -95,9 +100,22 @@ def columns_spanning(builder: Any, lows: Any, highs: Any, ranks: Any) -> Any:
     return _mask(builder, builder.icmp_unsigned("!=", shared, _spread(builder, _I64(0), _I32)))
 
 
+@_operation(types.int64)
+def least_column(builder: Any, values: Any, columns: Any) -> Any:
+    """Among a set of columns, the leftmost whose byte is least."""
+    wide = ir.VectorType(_I16, LANES)
+    scaled = builder.shl(builder.zext(_load(builder, values), wide), _spread(builder, _I64(4), _I16))
+    among = builder.bitcast(builder.trunc(columns, _I16), ir.VectorType(ir.IntType(1), LANES))
+    keys = builder.select(among, builder.or_(scaled, wide(list(range(LANES)))), _spread(builder, _I64(-1), _I16))
+    return builder.and_(builder.zext(_call(builder, "llvm.vector.reduce.umin.v16i16", _I16, keys), _I64), _I64(15))
+
+
+def _load(builder: Any, values: Any) -> Any:
+    return builder.load(builder.bitcast(values, ir.VectorType(_I8, LANES).as_pointer()), align=1)
+
+
 def _ranks(builder: Any, cards: Any) -> Any:
-    vector = builder.load(builder.bitcast(cards, ir.VectorType(_I8, LANES).as_pointer()), align=1)
-    return builder.and_(vector, _spread(builder, _I64(15), _I8))
+    return builder.and_(_load(builder, cards), _spread(builder, _I64(15), _I8))
 
 
 def _rank_bits(builder: Any, cards: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from solver.engine.intrinsics import columns_of_rank, columns_spanning, lowest_bit, rank_set
 from solver.engine.jit import Array, Record, kernel
-from solver.engine.position import ACE, DEAL, FLOOR, can_deal, finished_run, rank, removal, shift, spaces
+from solver.engine.position import ACE, DEAL, FLOOR, can_deal, continues, finished_run, rank, removal, shift, spaces
 from solver.game.rules import MAX_CARDS, MAX_COLUMNS
 
 MAX_MOVES = MAX_CARDS * MAX_COLUMNS  # Each card goes to fewer than all columns, which leaves room for the other moves.
@@ -71,3 +71,27 @@ def add_removals_and_deal(game: Record, position: Record, moves: Array, count: i
             count += 1
     moves[count] = DEAL
     return count + can_deal(game, position)
+
+
+@kernel
+def promising_moves(game: Record, position: Record, moves: Array) -> int:
+    """The finder's short list, which supports no proof: groups stay whole, and only one space is tried."""
+    count = 0
+    empty = spaces(position)
+    space = empty & -empty
+    sources = occupied(game, position)
+    if not empty and not game.mixed_groups:
+        sources &= columns_spanning(position.head, position.head, wanted_ranks(position))
+    while sources:
+        source = lowest_bit(sources)
+        sources &= sources - 1
+        head, top = position.head[source], position.top[source]
+        targets = parents(position, head) | (0 if position.below[head] == FLOOR else space)
+        count = add_shifts(position, moves, count, head, source, targets)
+        if space and position.undealt and top != head:  # The space has to be filled before the next row.
+            count = add_shifts(position, moves, count, top, source, space)
+        while game.mixed_groups and top != head:  # A run can be finished only by parting the suits of a group.
+            if not continues(game.run_value, top, position.below[top]):
+                count = add_shifts(position, moves, count, top, source, parents(position, top) | space)
+            top = position.below[top]
+    return add_removals_and_deal(game, position, moves, count)

@@ -11,13 +11,18 @@ from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput
 from solver.game.moves import Deal, Move, Remove, Shift
-from solver.game.rules import Removal, Rules
+from solver.game.rules import Match, Removal, Rules
 
 
 @cache
 def card_codes(rules: Rules) -> dict[int, Card]:
     """The card that each byte stands for, in the order of the unshuffled pack."""
     return {16 * (index // rules.ranks) + card.rank: card for index, card in enumerate(rules.deck)}
+
+
+def count_kinds(rules: Rules, match: Match) -> int:
+    """How many kinds of suit the pack has, as far as this way of matching can tell."""
+    return len({match.kinds[card.suit] for card in rules.deck})
 
 
 @cache
@@ -28,6 +33,9 @@ def pack_rules(rules: Rules) -> Record:
     cards = card_codes(rules)
     for values, match in ((game.group_value, rules.group), (game.run_value, rules.run)):
         values[list(cards)] = [16 * match.kinds[card.suit] + card.rank for card in cards.values()]
+    game.mixed_groups = count_kinds(rules, rules.group) < count_kinds(rules, rules.run)
+    game.loose_value = game.group_value if game.mixed_groups else game.run_value
+    game.link_kind = _link_kinds(game)
     game.pack[: rules.cards] = list(cards)
     hidden = [column for row in range(1, max(rules.depths)) for column, depth in enumerate(rules.depths) if row < depth]
     game.laid_out = sum(rules.depths)
@@ -100,3 +108,14 @@ def _pack_move(move: Move) -> int:
     if isinstance(move, Shift):
         return move.count << 16 | move.target << 12 | move.source << 8
     return move.source << 8 | REMOVE if isinstance(move, Remove) else DEAL
+
+
+def _link_kinds(game):
+    card, link = np.arange(CARDS, dtype=np.uint8)[:, None], np.arange(2 * CARDS, dtype=np.uint8)
+    gap = (link & 15).astype(np.int8) - (card & 15).astype(np.int8)
+    grouped, finished = (values[link] == values[card] + 1 for values in (game.group_value, game.run_value))
+    hidden = link >= HIDDEN
+    relation = np.select(
+        [grouped & finished, grouped, link == FLOOR, (gap == 1) & ~hidden, gap == 1, gap == 0, (gap == -1)], [0, 1, 2, 3, 10, 8 + hidden, 11 + hidden], 4 + 2 * hidden + (gap < 0)
+    )
+    return 16 * relation + (card & 15)

@@ -14,7 +14,7 @@ A move is a word:  count << 16 | target << 12 | source << 8 | card,  where card 
 import numpy as np
 
 from solver.engine.intrinsics import LANES, columns_of_rank, count_bits
-from solver.engine.jit import Record, fields, kernel
+from solver.engine.jit import Array, Record, fields, kernel
 from solver.game.rules import MAX_CARDS, MAX_RUNS
 
 CARDS = 16 * MAX_RUNS
@@ -44,6 +44,9 @@ GAME = fields(
     # By link: 16 * (kind of suit) + rank, so a card continues the one whose value is one higher. 0 if face down.
     group_value=(np.uint8, LINKS),
     run_value=(np.uint8, LINKS),
+    loose_value=(np.uint8, LINKS),  # whichever of the two asks less
+    mixed_groups=np.bool_,  # whether a group can hold cards that a finished run cannot
+    link_kind=(np.uint8, (CARDS, LINKS)),
     # A fresh deal: the unshuffled pack, and where each card that is not stock goes.
     pack=(np.uint8, MAX_CARDS),
     laid_out=np.int64,
@@ -92,15 +95,27 @@ def is_shift(move: int) -> bool:
 
 
 @kernel
+def continues(values: Array, card: int, link: int) -> bool:
+    return bool(values[link] == values[card] + 1)
+
+
+@kernel
 def joined(game: Record, card: int, link: int) -> bool:
     """Whether a card and what it lies on move as one group."""
-    return bool(game.group_value[link] == game.group_value[card] + 1)
+    return continues(game.group_value, card, link)
 
 
 @kernel
 def is_parent(card: int, link: int) -> bool:
     """Whether a card could be put back on what it lies on: a face-up card one rank higher."""
     return link & (HIDDEN | 15) == rank(card) + 1
+
+
+@kernel
+def is_reversible(position: Record, move: int) -> bool:
+    """Whether a shift that finishes no run can be taken back."""
+    link = position.below[card_of(move)]
+    return bool(link == FLOOR or is_parent(card_of(move), link))
 
 
 @kernel
@@ -133,7 +148,7 @@ def finished_run(game: Record, position: Record, column: int) -> int:
         return FLOOR
     while rank(card) < game.king:
         link = position.below[card]
-        if game.run_value[link] != game.run_value[card] + 1:
+        if not continues(game.run_value, card, link):
             return FLOOR
         card = link
     return int(card)

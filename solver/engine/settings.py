@@ -6,10 +6,10 @@ from typing import Literal
 from solver.game.errors import BadInput
 from solver.game.rules import Rules
 
-DEFAULT_BUDGET = 30_000_000
+DEFAULT_BUDGET = 5_000_000
 MAX_BUDGET = 10**15
 DEFAULT_MEMORY = 4 << 30
-MIN_MEMORY = 400 << 20
+MIN_MEMORY = 512 << 20
 DEFAULT_SHORTEN = 4_000_000
 
 

@@ -1,0 +1,135 @@
+"""The complete search: depth first over every legal move, and the only source of `unwinnable`.
+
+A position is marked in the table when a move to it is first generated, and that move waits on a stack until it is
+played. So when the stack is empty, every marked position has had all its moves generated or was cut, and none is won.
+There are two cuts, both off without `pruning`: the symmetry in table.py, and the bound in deadend.py.
+"""
+
+import numpy as np
+
+from solver.engine.deadend import DIGS, is_dead_end
+from solver.engine.intrinsics import copy, prefetch
+from solver.engine.jit import Array, Record, entry, fields, kernel, routine
+from solver.engine.movegen import MAX_MOVES, legal_moves
+from solver.engine.position import (
+    DEAL,
+    FLOOR,
+    POSITION,
+    card_of,
+    is_parent,
+    is_reversible,
+    is_shift,
+    is_won,
+    joined,
+    play,
+    source_of,
+    target_of,
+)
+from solver.engine.table import KEY, compute_key, distinct_columns, has_room, home, insert, term
+
+PAUSED, WON, LOST, FULL = range(4)
+
+FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
+PROOF = fields(
+    pruning=np.bool_,
+    positions=np.int64,
+    marked=np.int64,
+    depth=np.int64,  # of the current frame
+    waiting=np.int64,  # moves on the stack
+    moves=(np.int32, MAX_MOVES),
+    keys=(KEY, MAX_MOVES),
+    digs=DIGS,
+)
+
+
+@entry
+def prove(game: Record, terms: Record, proof: Record, frames: Array, stack: Array, table: Array, until: int) -> int:
+    """Search on from where the last call stopped. The first call finds the position in `frames[0]`."""
+    if proof.positions == 0:
+        if is_won(game, frames[0].position):
+            return WON
+        compute_key(game, terms, frames[0].position, proof.pruning, frames[0].key)
+        proof.marked += insert(table, frames[0].key)
+        _expand(game, terms, proof, frames[0], stack, table)
+    while proof.waiting:
+        if proof.positions >= until:
+            return PAUSED
+        if not has_room(table, proof.marked + MAX_MOVES) or proof.waiting + MAX_MOVES > len(stack):
+            return FULL
+        while proof.waiting == frames[proof.depth].first_waiting:
+            proof.depth -= 1
+        if proof.depth + 1 == len(frames):
+            return FULL
+        parent, child = frames[proof.depth], frames[proof.depth + 1]
+        proof.waiting -= 1
+        move = child.move = stack[proof.waiting]
+        copy(child.position, parent.position)
+        unmarked = play(game, child.position, move) or move == DEAL
+        if unmarked and is_won(game, child.position):
+            proof.depth += 1
+            return WON
+        # A move that can be taken back cannot lose the game, so there is no use in asking the bound again.
+        ask = proof.pruning and (unmarked or not is_reversible(parent.position, move))
+        if ask and is_dead_end(game, child.position, proof.digs):
+            continue
+        if unmarked:
+            compute_key(game, terms, child.position, proof.pruning, child.key)
+            if not insert(table, child.key):
+                continue
+            proof.marked += 1
+        else:
+            _key_after(terms, parent, move, distinct_columns(game, parent.position, proof.pruning), child.key)
+        proof.depth += 1
+        _expand(game, terms, proof, child, stack, table)
+    return LOST
+
+
+@routine
+def _expand(game: Record, terms: Record, proof: Record, frame: Record, stack: Array, table: Array) -> None:
+    """Stack the moves that lead to new positions, the most promising on top."""
+    position, moves = frame.position, proof.moves
+    count = legal_moves(game, position, moves)
+    waiting = frame.first_waiting = proof.waiting
+    # Deals and removals change many links. Their positions are marked when they are played.
+    while count and not is_shift(moves[count - 1]):
+        count -= 1
+        stack[waiting] = moves[count]
+        waiting += 1
+    distinct = distinct_columns(game, position, proof.pruning)
+    for index in range(count):
+        _key_after(terms, frame, moves[index], distinct, proof.keys[index])
+        prefetch(table[home(table, proof.keys[index].high)])
+    for index in range(count):
+        if insert(table, proof.keys[index]):
+            place, promise = waiting, _promise(game, position, moves[index])
+            while place > frame.first_waiting and _promise(game, position, stack[place - 1]) > promise:
+                stack[place] = stack[place - 1]
+                place -= 1
+            stack[place] = moves[index]
+            waiting += 1
+            proof.marked += 1
+    proof.positions += 1
+    proof.waiting = waiting
+
+
+@kernel
+def _key_after(terms: Record, frame: Record, move: int, distinct: int, key: Record) -> None:
+    """The key after a shift. If a run then leaves, this names the moment before, which fixes what follows."""
+    position, card = frame.position, card_of(move)
+    old = term(terms, card, position.below[card], source_of(move), distinct)
+    new = term(terms, card, position.top[target_of(move)], target_of(move), distinct)
+    key.low = frame.key.low - old.low + new.low
+    key.high = frame.key.high - old.high + new.high
+
+
+@kernel
+def _promise(game: Record, position: Record, move: int) -> int:
+    if not is_shift(move):
+        return 1  # after the shifts that gain something, and before those that only rearrange
+    card = card_of(move)
+    return 2 * (_comfort(game, card, position.top[target_of(move)]) - _comfort(game, card, position.below[card]))
+
+
+@kernel
+def _comfort(game: Record, card: int, link: int) -> int:
+    return 3 * (link == FLOOR) + 4 * is_parent(card, link) + joined(game, card, link)

@@ -1,0 +1,90 @@
+"""The engine's front door: verdicts and lines for boards and seeds, within the limits set."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from solver.engine.case import Bench, Case, Finding, Stopped
+from solver.engine.jit import Array, Record
+from solver.engine.packing import pack_board, pack_line, unpack_line
+from solver.engine.proof import Proof
+from solver.engine.settings import Settings
+from solver.engine.shuffle import deal_positions
+from solver.engine.tidy import tidy
+from solver.game.board import Board
+from solver.game.moves import Move
+from solver.game.rules import Rules
+from solver.game.verdict import Verdict
+
+__all__ = ["VERDICTS", "Outcome", "Searcher", "Stopped", "Sweep"]
+
+VERDICTS = (Verdict.UNKNOWN, Verdict.WINNABLE, Verdict.UNWINNABLE)
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    moves: tuple[Move, ...]
+    positions: int
+    limit: Literal["budget", "time-limit", "memory"] | None
+
+
+class Sweep(NamedTuple):
+    """The results for a range of seeds. `verdicts` index VERDICTS, and `lines` are keyed by place in the range."""
+
+    verdicts: Array
+    positions: Array
+    lines: dict[int, tuple[Move, ...]]
+
+
+class Searcher:
+    """Solves deals of one game. Threads share one searcher, and wait for each other when memory is short."""
+
+    def __init__(self, rules: Rules, settings: Settings) -> None:
+        self._rules, self._bench = rules, Bench(rules, settings)
+        self.max_jobs = self._bench.max_jobs
+        # Compile now, while no worker or clock is waiting, and while Ctrl-C can still end it.
+        _, roots = next(deal_positions(rules, 1, 1))
+        self._bench.open(roots[:0], np.zeros(1, np.bool_), np.zeros(1, np.int64))
+        Proof.compile(self._bench.game, roots[0])
+        tidy(self._bench.game, roots[0], pack_line(()))
+
+    def stop(self) -> None:
+        """Make running and later calls raise Stopped. Any thread may call this."""
+        self._bench.halt[0] = True
+
+    def solve(self, board: Board, jobs: int = 1, progress: Callable[[int], None] | None = None) -> Outcome:
+        """The same outcome for any number of jobs. `progress` hears how many positions are done."""
+        verdict, line, positions, limit = Case(self._bench, pack_board(board)).decide(jobs, progress)
+        return Outcome(verdict, unpack_line(line), positions, limit)
+
+    def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Sweep:
+        """What `solve` gives for each seed. Deals that the schedule's opening wins never leave compiled code."""
+        result = Sweep(np.full(count, VERDICTS.index(Verdict.WINNABLE), np.uint8), np.zeros(count, np.int64), {})
+        wanted = np.zeros(count, np.bool_)
+        wanted[list(lines_for)] = True
+        for seed, roots in deal_positions(self._rules, first, count):
+            done, start = 0, seed - first
+            while done < len(roots):
+                opening = None
+                if self._bench.can_sweep:
+                    place = start + done
+                    won, opening = self._bench.open(roots[done:], wanted[place:], result.positions[place:])
+                    done += won
+                if done < len(roots):
+                    self._finish(roots[done], opening, result, start + done, wanted[start + done])
+                    done += 1
+        return result
+
+    def _finish(self, root: Record, opening: Finding | None, result: Sweep, place: int, wanted: bool) -> None:
+        finding = Case(self._bench, root).decide(opening=opening)
+        result.verdicts[place], result.positions[place] = VERDICTS.index(finding.verdict), finding.positions
+        if wanted and finding.verdict is Verdict.WINNABLE:
+            result.lines[place] = unpack_line(finding.line)
+
+    def tidy(self, board: Board, moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        """The same win, without loops and pointless moves."""
+        return unpack_line(tidy(self._bench.game, pack_board(board), pack_line(moves)))
+
+    def shorten(self, board: Board, moves: tuple[Move, ...], positions: int) -> tuple[Move, ...]:
+        return moves
