@@ -7,98 +7,76 @@ positions first, and takes turns between the stages of the stock.
 
 import numpy as np
 
+from solver.engine import queue
 from solver.engine.intrinsics import copy
-from solver.engine.jit import Array, Record, entry, fields, kernel, record, routine
+from solver.engine.jit import Array, Record, entry, fields, record, routine
 from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.packing import pack_board, pack_rules, unpack_line
 from solver.engine.position import POSITION, play
-from solver.engine.simple_player import ON_HIDDEN, survey
+from solver.engine.simple_player import survey
 from solver.engine.table import KEY, compute_key, insert, random_terms
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.rules import MAX_CARDS
 
-_NONE = 0  # in place of a node; the first is node 1
+_ROOT = 0
 _STAGES = MAX_CARDS + 1  # by the number of cards in the stock
-_MESSES = ON_HIDDEN * MAX_CARDS + 1
+_MESS_WEIGHT = 4  # against the length of the line, which keeps lines from wandering
 
-_NODE = fields(position=POSITION, parent=np.int32, move=np.int32, following=np.int32)
-_SEARCH = fields(
-    # A first-in, first-out queue for each stage and each amount of mess, linked through `following`.
-    first=(np.int32, (_STAGES, _MESSES)),
-    last=(np.int32, (_STAGES, _MESSES)),
-    least_mess=(np.int32, _STAGES),
-    moves=(np.int32, MAX_MOVES),
-    key=KEY,
-    stored=np.int64,
-    best=np.int64,
-    best_distance=np.int64,
-)
-BYTES_PER_POSITION = _NODE.itemsize + 2 * KEY.itemsize
+_NODE = fields(position=POSITION, index=np.int32, parent=np.int32, move=np.int32, depth=np.int32, next=np.int32)
+_SEARCH = fields(moves=(np.int32, MAX_MOVES), key=KEY, stored=np.int64, best=np.int64, best_distance=np.int64)
 
 
 def furthest_line(board: Board, room: int) -> tuple[tuple[Move, ...], bool]:
     """A line that gets as far as any among `room` positions, and whether those were all that play can reach."""
-    nodes, table, search = np.zeros(room + 2, _NODE), np.zeros(2 * room + 2, KEY), record(_SEARCH)
-    complete = _explore(pack_rules(board.rules), random_terms(), pack_board(board), search, nodes, table)
+    nodes, table, search = np.zeros(room, _NODE), np.zeros(2 * room, KEY), record(_SEARCH)
+    queues = np.zeros(len(board.stock) + 1, queue.QUEUE)
+    complete = _explore(pack_rules(board.rules), random_terms(), pack_board(board), search, queues, nodes, table)
     line, node = [], nodes[search.best]
-    while node["parent"] != _NONE:
+    while node["index"] != _ROOT:
         line.append(node["move"])
         node = nodes[node["parent"]]
     return unpack_line(np.array(line[::-1], np.int32)), complete
 
 
 @entry
-def _explore(game: Record, terms: Record, start: Record, search: Record, nodes: Array, table: Array) -> bool:
-    copy(nodes[1].position, start)
-    _keep_if_new(game, terms, search, nodes, table)
+def _explore(
+    game: Record, terms: Record, start: Record, search: Record, queues: Array, nodes: Array, table: Array
+) -> bool:
+    for stage in range(len(queues)):
+        queue.clear(queues[stage], _MESS_WEIGHT * survey(game, start)[2])
+    copy(nodes[_ROOT].position, start)
+    _keep_if_new(game, terms, search, queues, nodes, table)
     expanded = 0
     while expanded < search.stored:
-        for stage in range(start.undealt + 1):
-            parent = _pop(search, nodes, stage)
-            if parent == _NONE:
+        for stage in range(len(queues)):
+            if queue.is_empty(queues[stage]):
                 continue
+            parent = queue.pop(queues[stage], nodes)
             expanded += 1
-            for index in range(legal_moves(game, nodes[parent].position, search.moves)):
-                if search.stored + 1 == len(nodes):
+            for index in range(legal_moves(game, parent.position, search.moves)):
+                if search.stored == len(nodes):
                     return False
-                child = nodes[search.stored + 1]
-                child.parent, child.move = parent, search.moves[index]
-                copy(child.position, nodes[parent].position)
+                child = nodes[search.stored]
+                child.parent, child.move, child.depth = parent.index, search.moves[index], parent.depth + 1
+                copy(child.position, parent.position)
                 play(game, child.position, child.move)
-                _keep_if_new(game, terms, search, nodes, table)
+                _keep_if_new(game, terms, search, queues, nodes, table)
     return True
 
 
 @routine
-def _keep_if_new(game: Record, terms: Record, search: Record, nodes: Array, table: Array) -> None:
+def _keep_if_new(game: Record, terms: Record, search: Record, queues: Array, nodes: Array, table: Array) -> None:
     """Queue the node after the last stored one, unless its position has been seen."""
-    node = search.stored + 1
-    position = nodes[node].position
-    compute_key(game, terms, position, True, search.key)
+    node = nodes[search.stored]
+    compute_key(game, terms, node.position, True, search.key)
     if not insert(table, search.key):
         return
-    search.stored = node
-    stage = position.undealt
-    cards, hidden, mess = survey(game, position)
+    node.index = search.stored
+    search.stored += 1
+    stage = node.position.undealt
+    cards, hidden, mess = survey(game, node.position)
     distance = ((cards + stage) * _STAGES + hidden) * _STAGES + stage
-    if search.best == _NONE or distance < search.best_distance:
-        search.best, search.best_distance = node, distance
-    if search.first[stage, mess] == _NONE:
-        search.first[stage, mess] = node
-    else:
-        nodes[search.last[stage, mess]].following = node
-    search.last[stage, mess] = node
-    search.least_mess[stage] = min(search.least_mess[stage], mess)
-
-
-@kernel
-def _pop(search: Record, nodes: Array, stage: int) -> int:
-    while search.least_mess[stage] < _MESSES:
-        mess = search.least_mess[stage]
-        node = search.first[stage, mess]
-        if node != _NONE:
-            search.first[stage, mess] = nodes[node].following
-            return int(node)
-        search.least_mess[stage] += 1
-    return _NONE
+    if node.index == _ROOT or distance < search.best_distance:
+        search.best, search.best_distance = node.index, distance
+    queue.push(queues[stage], nodes, node.index, _MESS_WEIGHT * mess + node.depth)

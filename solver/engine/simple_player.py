@@ -32,7 +32,7 @@ from solver.engine.position import (
 from solver.game.board import Board
 
 # The mess that a card makes, by what it lies on. Continuing a group makes none.
-ON_PARENT, ON_OTHER, ON_HIDDEN = 3, 4, 6
+_ON_PARENT, _ON_OTHER, _ON_HIDDEN = 3, 4, 6
 _WHIM = 8  # chance adds less than this to a move's score
 _PATIENCE = 10  # moves without a tidier table before a try ends
 _NO_MOVE = 0
@@ -86,7 +86,7 @@ def _tidy_up(game: Record, player: Record, tries: int) -> None:
 def _choose(game: Record, player: Record, just_moved: int) -> tuple[int, int]:
     """The next move, and what it adds to the mess."""
     position = player.position
-    best, best_change, best_score = _NO_MOVE, 0, -2 * ON_HIDDEN
+    best, best_change, best_score = _NO_MOVE, 0, -2 * _ON_HIDDEN
     sources, empty = occupied(game, position), spaces(position)
     while sources:
         source = lowest_bit(sources)
@@ -148,7 +148,7 @@ def survey(game: Record, position: Record) -> tuple[int, int, int]:
 def _mess_of(game: Record, card: int, link: int) -> int:
     if joined(game, card, link):
         return 0
-    return ON_HIDDEN if link >= HIDDEN else ON_PARENT if is_parent(card, link) else ON_OTHER
+    return _ON_HIDDEN if link >= HIDDEN else _ON_PARENT if is_parent(card, link) else _ON_OTHER
 
 
 @kernel
