@@ -24,7 +24,7 @@ def analyze(
     \b
     Examples:
       spidersolve analyze wisp --seed 1
-      spidersolve analyze wisp --seed 1 --moves my-moves.txt
+      printf '7>6\\ndeal\\n' | spidersolve analyze wisp --seed 1 --moves -
     """
     board, played = selection.game(moves)
     with open_output(output) as stream:

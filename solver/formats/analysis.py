@@ -7,7 +7,7 @@ from typing import TextIO
 from solver.formats.board import format_board
 from solver.formats.records import Record, solution_record, step_record
 from solver.formats.text import Page
-from solver.formats.words import as_typed, describe_outcome, describe_step, numbered, plural
+from solver.formats.words import as_typed, describe_deal, describe_outcome, describe_step, numbered, plural
 from solver.game.analysis import Analysis, Furthest, Mistake, Option
 from solver.game.verdict import Verdict
 
@@ -20,6 +20,8 @@ _HEADINGS = {
 
 def write_analysis_text(analysis: Analysis, stream: TextIO) -> None:
     board, page = analysis.solution.board, Page(stream)
+    if analysis.played:
+        page.paragraph(f"# {describe_deal(analysis.start)}, after {_name_move(analysis, len(analysis.played))}")
     page.board(board)
     page.paragraph(describe_outcome(analysis.solution))
     if analysis.mistake:

@@ -11,6 +11,7 @@ from functools import cache
 from itertools import starmap
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from solver.formats.source import at, open_input, read_typed
 from solver.game.cards import SUIT_SIGNS, SUITS
@@ -50,7 +51,7 @@ def _suits(text: str) -> str:
 
 
 _READERS: dict[str, Callable[[str], object]] = {
-    "name": lambda text: found.name if (found := find_preset(text)) else text,
+    "name": lambda text: found.name if (found := find_preset(text)) else normalize("NFC", text),
     "depths": lambda text: tuple(map(_whole, text.replace(",", " ").split())),
     "decks": _whole,
     "suits": _suits,

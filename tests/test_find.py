@@ -1,0 +1,53 @@
+import random
+
+import solver
+from solver import Settings, difficulty, find
+from tests.commands import run, run_json
+from tests.oracle import exhaust, tiny_board, tiny_rules
+
+
+def test_a_pack_holds_the_first_deals_of_the_grade_and_verifies():
+    command = "find tarantula --seed 10 --count 3 --difficulty hard"
+    pack = run_json(command)
+    last = int(pack[-1]["seed"])
+    hard = [str(board.seed) for board in solver.deals("tarantula", 10, last - 9) if difficulty(board).grade == "hard"]
+    assert [(record["seed"], record["difficulty"]) for record in pack] == [(seed, "hard") for seed in hard]
+    result = run(f"{command} --format csv --jobs 3")
+    assert f"The next seed is {last + 1}." in result.stderr
+    assert run("verify -", stdin=result.stdout).stdout.startswith("3 solutions verified")
+
+
+def test_both_verdicts_are_found_among_seeds_and_among_boards():
+    rng = random.Random(5)
+    for rules in [rules for rules in (tiny_rules(rng) for _ in range(12)) if rules.cards <= 8]:
+        boards = list(solver.deals(rules, 1, 70))
+        for unwinnable in (False, True):
+            wanted = [board for board in boards if exhaust(board)[0] != unwinnable]
+            for source in (rules, boards):
+                assert [found.board for found in find(source, 70, unwinnable=unwinnable, scan=70)] == wanted
+
+
+def test_running_out_of_deals_keeps_what_was_found():
+    result = run("find wisp --seed 1360 --scan 10 --count 9 --unwinnable --format json", 3)
+    assert '"seed": "1368"' in result.stdout
+    assert "The next seed is 1370." in result.stderr
+
+
+def test_unknown_deals_are_skipped_and_counted():
+    scans = []
+    assert list(find("wisp", 1, Settings(budget=5), scan=4, progress=scans.append)) == []
+    assert scans[-1] == solver.Scan(found=0, scanned=4, unknown=4, next_seed=5)
+
+
+def test_grades_never_move():
+    shares = {
+        game: [difficulty(board).win_share for board in solver.deals(game, 1, 4)] for game in ("wisp", "tarantula")
+    }
+    assert shares == {"wisp": [0.0, 0.005, 0.0175, 0.0125], "tarantula": [0.575, 0.065, 0.5125, 0.43]}
+
+
+def test_the_simple_player_never_wins_a_lost_game():
+    rng = random.Random(6)
+    games = [(exhaust(board)[0], difficulty(board).win_share) for board in (tiny_board(rng) for _ in range(60))]
+    assert {share for winnable, share in games if not winnable} == {0}
+    assert sum(share > 0 for _, share in games) > 20
