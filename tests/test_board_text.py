@@ -45,6 +45,7 @@ TYPED = {
     "signs": with_signs(WISP, "♣♠♥♦"),
     "white signs": with_signs(WISP, "♧♤♡♢"),
     "emoji": with_signs(WISP, [sign + "\ufe0f" for sign in "♣♠♥♦"]).replace("T", "10"),
+    "suit first": re.sub(r"([2-9ATJQK])([CSHD])", r"\2\1", WISP),
     "tabs": WISP.replace(" ", "\t"),
     "commas": WISP.replace(" ", ", "),
     "semicolons": WISP.replace(" ", ";"),
@@ -94,6 +95,11 @@ def test_a_board_is_settled():
     assert parse_board(WISP.replace("KH", "<KH>")) == parse_board(WISP)
     finished = ENDGAME.replace("<??>", "KS").replace("3S\n", "3S 2S AS\n").replace("??", "")
     assert not parse_board(finished).cards
+
+
+def test_an_empty_pile_may_say_so():
+    board = ENDGAME + "removed: H D C"
+    assert parse_board(board.replace("2:", "2: -").replace("3:", "3: Empty")) == parse_board(board)
 
 
 def test_unseen_cards_stay_unseen():

@@ -43,6 +43,7 @@ def test_a_move_into_a_space_says_how_many_cards(text):
         (WISP, "1 7 6", "several ways"),
         (WISP, "7>6 3>2", "line 1: .* is not a move"),
         (WISP, "dael\n7>6", "line 1: 'dael' is not a move"),
+        (WISP, "remvoe 4\n7>6", "line 1: .* is not a move"),
         (WISP, "JS on QD\n3>2", "line 1: .* is not a move"),
         (WISP, "jack on queen\n3>2", "line 1: .* is not a move"),
         (WISP, "deal 2", "line 1"),

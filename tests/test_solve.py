@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -100,6 +101,11 @@ def test_csv_has_a_row_for_each_move_and_for_a_deal_without_moves():
     lost, won = run_json(command)
     assert [row["type"] for row in rows] == ["", *(move["type"] for move in won["moves"])]
     assert solver.parse_board(rows[0]["board"].replace(" / ", "\n")) == solver.parse_board(lost["board"])
+
+
+def test_a_board_that_no_game_can_reach_gets_no_verdict():
+    with pytest.raises(solver.BadInput, match="face-down top card"):
+        solver.solve(replace(solver.deal("wisp", 1), hidden=(3,) * 7))
 
 
 def test_a_line_that_does_not_win_is_never_passed_on():

@@ -10,6 +10,7 @@ from solver.formats.rules import Terms, all_terms, build_rules, read_rules_file,
 from solver.formats.source import open_input, read_typed
 from solver.game.board import Board
 from solver.game.errors import BadInput
+from solver.game.referee import Table
 from solver.game.rules import Rules, check_seeds
 
 Game = str | Rules
@@ -63,10 +64,12 @@ def read_boards(path: str | Path, game: Game | None = None, **changes: object) -
 
 
 def require_seen(board: Board) -> Board:
-    """Refuse to guess the cards that a player has not seen."""
+    """The board, if it can be searched. Cards that a player has not seen are never guessed."""
     if board.unseen:
         raise BadInput(
             f"the board has {board.unseen} unseen cards (??), and a verdict needs every card; "
             "name them, or ask 'spidersolve hint' for the best move without them"
         )
+    if Table(board).settle(range(len(board.columns))):  # only a Board built by hand can be like this
+        raise BadInput("the board has a face-down top card, or a finished run that should have left it")
     return board

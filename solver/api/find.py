@@ -21,6 +21,7 @@ from solver.game.verdict import Verdict
 if TYPE_CHECKING:
     from solver.engine.searcher import Searcher
 
+PACK_BUDGET = 500_000  # positions: any winnable deal will do, and the next seed is cheaper than a stubborn one
 _SWEEP = 64  # seeds in one call, when only their verdicts matter
 
 
@@ -62,6 +63,8 @@ def find(
     most = max(10**6, 100 * count) if scan is None else scan
     if min(count, most) < 1:
         raise BadInput("count and scan must be at least 1")
+    if settings.budget is None and not unwinnable:
+        settings = replace(settings, budget=PACK_BUDGET)
     sieve = _Sieve(settings, jobs, unwinnable, difficulty, shorten)
     if isinstance(source, str | Rules):
         seeds = check_seeds(seed, min(most, max(1, MAX_SEED - seed + 1)))

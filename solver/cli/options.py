@@ -77,9 +77,10 @@ class Selection:
         if self.board_file is not None:
             boards = self.file_boards(allow_unseen)
             return iter(boards), len(boards)
-        if not self.terms or (self.rules and self.seed is None and self.count is None):
+        rules = self.rules if self.terms else None
+        if rules is None or (self.seed is None and self.count is None):
             raise BadInput("name a deal with GAME --seed N, such as 'wisp --seed 1', or with --board FILE")
-        return deals(self.rules, self.seed or 1, self.count or 1), self.count or 1
+        return deals(rules, self.seed or 1, self.count or 1), self.count or 1
 
     def game(self, moves_file: str | None) -> tuple[Board, list[Move]]:
         """One board, and the moves of --moves from it."""

@@ -43,7 +43,7 @@ def solve(
     Examples:
       spidersolve solve wisp --seed 1
       spidersolve solve tarantula --seed 7 --format html --output 7.html
-      spidersolve solve wisp --count 100 --format csv --output wisp.csv
+      spidersolve solve tarantula --count 100 --format csv --output lines.csv
     """
     if steps and form != "text":
         raise BadInput(f"--steps goes with text, not with --format {form}")

@@ -10,6 +10,7 @@ NO_SUIT = -1  # of a card typed as a rank alone
 
 _RANKS = {letter: rank for rank, letter in enumerate(RANKS) if rank} | {"1": 1, "10": 10, "11": 11, "12": 12, "13": 13}
 _SUITS = {sign: suit for signs in (SUITS, SUIT_SIGNS, "♧♤♡♢") for suit, sign in enumerate(signs)}
+_NOTHING = ("-", "\u2013", "\u2014", "empty", "(empty)", "none")
 _TIDY = str.maketrans({"\ufe0e": "", "\ufe0f": "", "\u200b": "", ",": " ", ";": " ", '"': " ", "|": " "})
 
 
@@ -29,8 +30,9 @@ def find_card(word: str) -> Card | None:
         return UNSEEN
     if word in _RANKS:
         return Card(_RANKS[word], NO_SUIT)
-    if word[:-1] in _RANKS and word[-1] in _SUITS:
-        return Card(_RANKS[word[:-1]], _SUITS[word[-1]])
+    for rank, suit in ((word[:-1], word[-1:]), (word[1:], word[:1])):
+        if rank in _RANKS and suit in _SUITS:
+            return Card(_RANKS[rank], _SUITS[suit])
     return None
 
 
@@ -48,7 +50,10 @@ def parse_suit(word: str) -> int:
 
 def parse_pile(text: str) -> list[Typed]:
     """Cards in a row. Angle brackets around one card or several mark them face down."""
-    pile, face_down = [], False
+    pile: list[Typed] = []
+    face_down = False
+    if " ".join(words(text)).lower() in _NOTHING:
+        return pile
     for word in words(re.sub("([<>])", r" \1 ", text)):
         if word not in ("<", ">"):
             pile.append(Typed(parse_card(word), face_down))

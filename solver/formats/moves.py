@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from solver.formats.cards import NO_SUIT, find_card, parse_card, words
 from solver.formats.claims import Claim, read_claim
@@ -75,9 +76,9 @@ def _move_lines(text: str) -> Iterator[tuple[int, str]]:
 def _is_title(line: str) -> bool:
     """A mistyped first move must not pass for one."""
     first, *rest = line.split() or [""]
-    return bool(rest or first.startswith("move") or first.endswith(":")) and not (
-        find_card(first) or _MOVE_LIKE.search(line)
-    )
+    if find_card(first) or _MOVE_LIKE.search(line) or get_close_matches(first, ("deal", "remove"), cutoff=0.75):
+        return False
+    return bool(rest) or first.startswith("move") or first.endswith(":")
 
 
 def _read_move(line: str, table: Table) -> Move | None:

@@ -47,7 +47,7 @@ def _start(name: str | Path) -> tuple[TextIO, Path | None]:
         raise BadInput(f"cannot write {str(name)!r}: no such folder")
     if path.exists():
         stream = path.open("a", encoding="utf-8", newline="")  # fails on a folder or a read-only file
-        if not path.is_file():
+        if not path.is_file() or str(name).startswith(("/dev/std", "/dev/fd/")):  # the shell opened those
             return stream, None
         stream.close()
     target = Path(os.path.realpath(path))  # write through a symbolic link, not over it
