@@ -49,9 +49,10 @@ def kill_a_worker(cluster, victim, study, store):
 @click.command(help=__doc__)
 @click.option("--game", default="tarantula", show_default=True)
 @click.option("--count", default=5_000_000, show_default=True)
+@click.option("--budget", default=20_000, show_default=True, help="Small, so that no one deal outlasts a run.")
 @click.option("--kills", default=20, show_default=True)
-def main(game, count, kills):
-    study = game, "--count", count
+def main(game, count, budget, kills):
+    study = game, "--count", count, "--budget", budget
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 

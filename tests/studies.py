@@ -8,7 +8,11 @@ from solver.batch.player import Player
 
 # About as many of its deals are lost as won, and a budget of TIGHT leaves some of each unknown.
 TINY = solver.Rules("tiny", (3, 2, 2), suits="CH", ranks=5)
-TIGHT = solver.Settings(budget=8)
+TIGHT = solver.Settings(budget=20)
+
+# A study that runs until it is stopped. Its budget is small, so that no hard deal holds a test up.
+BRISK = solver.Settings(budget=2000)
+ENDLESS = "tarantula", "--count", "1e12", "--budget", BRISK.budget
 
 
 def rows_of(function, *arguments, **options):

@@ -12,7 +12,7 @@ from benchmarks.study_kills import kill_a_worker, stored
 from solver import Settings, SolverError, estimate, report
 from solver.batch import cluster
 from tests.commands import refusal, run
-from tests.studies import TIGHT, TINY, rows_of
+from tests.studies import BRISK, ENDLESS, TIGHT, TINY, rows_of
 
 
 @pytest.fixture
@@ -26,8 +26,8 @@ def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(dask, tmp_p
     for settings in (TIGHT, Settings()):  # the second round retries
         _, remote = rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "a.db", scheduler=dask.address)
         assert remote == rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "b.db")[1]
-    kill_a_worker(dask, victim, ("tarantula", "--count", 400_000), tmp_path / "study.db")
-    assert rows_of(report, tmp_path / "study.db")[1] == rows_of(estimate, "tarantula", 400_000)[1]
+    kill_a_worker(dask, victim, ("tarantula", "--count", 400_000, "--budget", BRISK.budget), tmp_path / "study.db")
+    assert rows_of(report, tmp_path / "study.db")[1] == rows_of(estimate, "tarantula", 400_000, settings=BRISK)[1]
 
 
 def test_a_worker_with_another_version_is_refused_whenever_it_joins(dask, tmp_path):
@@ -47,7 +47,7 @@ def test_a_worker_with_another_version_is_refused_whenever_it_joins(dask, tmp_pa
 def test_losing_the_scheduler_gets_one_line_and_keeps_the_store(dask, tmp_path):
     dask.add_workers(1)
     store = tmp_path / "study.db"
-    study = "tarantula", "--count", "1e12", "--store", store, "--scheduler", dask.address
+    study = *ENDLESS, "--store", store, "--scheduler", dask.address
     with estimating(*study, stderr=subprocess.PIPE) as process:
         wait_until(lambda: stored(store))
         dask.scheduler.kill()

@@ -1,12 +1,12 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from solver.engine.searcher import VERDICTS
 
 import solver
 from benchmarks.processes import estimating, running, wait_until
@@ -14,11 +14,12 @@ from solver import Verdict, estimate
 from solver.batch.chunks import sample
 from solver.batch.player import Player
 from solver.batch.statistics import Ending, Interval
+from solver.engine.searcher import VERDICTS
 from solver.formats.summary import describe_interval, estimate_text
 from solver.game.rules import MAX_SEED
 from tests.commands import refusal, run, run_json
 from tests.oracle import exhaust
-from tests.studies import TIGHT, TINY, rows_of, watch_sweeps
+from tests.studies import ENDLESS, TIGHT, TINY, rows_of, watch_sweeps
 
 
 def test_the_engine_and_the_player_number_verdicts_alike():
@@ -85,7 +86,7 @@ def test_unknown_deals_put_a_precision_out_of_reach():
     found = estimate(TINY, precision=0.001, settings=TIGHT)
     assert found.ending is Ending.UNKNOWNS
     assert "±0.1% is out of reach" in estimate_text(found)
-    assert "raise --budget (now 8 positions)" in " ".join(estimate_text(found).split())
+    assert "raise --budget (now 20 positions)" in " ".join(estimate_text(found).split())
 
 
 def test_shown_intervals_are_rounded_outwards():
@@ -158,9 +159,7 @@ def test_the_api_hands_over_its_estimate_on_ctrl_c():
 def test_ctrl_c_reports_the_finished_range_and_overwrites_nothing(tmp_path):
     table, store = tmp_path / "deals.csv", tmp_path / "study.db"
     table.write_text("an earlier study")
-    with estimating(
-        "tarantula", "--count", "1e12", "--csv", table, "--store", store, stderr=subprocess.PIPE
-    ) as process:
+    with estimating(*ENDLESS, "--csv", table, "--store", store, stderr=subprocess.PIPE) as process:
         wait_until(lambda: any(draft.stat().st_size for draft in tmp_path.glob(".deals.csv.*")))
         process.send_signal(signal.SIGINT)
         output, notices = process.communicate()
@@ -177,11 +176,11 @@ def test_a_terminal_shows_a_bar_with_the_running_interval():
 
     screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 120))
-    with running("solver", "estimate", "tarantula", "--count", "1e9", stderr=terminal):
+    with running("solver", "estimate", *ENDLESS, stderr=terminal):
         os.close(terminal)
         seen = b""
-        while b"deals/s, 99." not in seen:
+        while b"%]" not in seen:
             seen += os.read(screen, 4096)
     os.close(screen)
-    assert b"/1000000000" in seen
-    assert b"% to 100." in seen
+    assert b"/1000000000000" in seen
+    assert re.search(rb"deals/s, [\d.]+% to [\d.]+%]", seen)

@@ -18,7 +18,7 @@ def study(tmp_path_factory):
     """A store that was extended, retried and rechecked, and its rows."""
     store = tmp_path_factory.mktemp("report") / "study.db"
     estimate(TINY, 250, settings=TIGHT, store=store)
-    estimate(TINY, 700, settings=Settings(12), store=store)
+    estimate(TINY, 700, settings=Settings(30), store=store)
     return store, rows_of(estimate, TINY, store=store, recheck=True, sample=5, settings=Settings(pruning=False))[1]
 
 
@@ -41,7 +41,7 @@ def test_json_has_all_that_a_published_study_needs(study):
     expected = {"median": statistics.median_low(positions), "most": max(positions), "total": sum(positions)}
     assert found["positions"]["winnable"].items() >= expected.items()
     passes = {(one["purpose"], one["budget"], one["pruning"]): one for one in found["passes"]}
-    assert [passes["play", budget, True]["deals"] for budget in (8, 12)] == [250, 450]
+    assert [passes["play", budget, True]["deals"] for budget in (20, 30)] == [250, 450]
     assert {one["version"] for one in passes.values()} == {solver_version()}
     work = sum(one["cpu_seconds"] for one in passes.values() if one["purpose"] != "recheck")
     assert found["cpu_seconds"] == pytest.approx(work, abs=0.005)

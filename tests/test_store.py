@@ -3,16 +3,17 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from benchmarks import processes
 from benchmarks.study_kills import stored
-from solver import BadInput, Settings, Verdict, estimate, report
+from solver import BadInput, Settings, SolverError, Verdict, estimate, report
 from solver.batch.findings import Recheck
 from solver.batch.player import LOST, WON, Player
 from solver.batch.store import open_writer
-from tests.studies import TIGHT, TINY, played_seeds, rows_of, watch_sweeps
+from tests.studies import BRISK, ENDLESS, TIGHT, TINY, played_seeds, rows_of, watch_sweeps
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def test_a_larger_budget_retries_only_the_unknown_deals_and_only_once(store, mon
     truth = estimate(TINY, 300)
     estimate(TINY, 300, settings=TIGHT, store=store)
     played = played_seeds(monkeypatch)
-    for budget in (12, 10**6):
+    for budget in (30, 10**6):
         unknown = report(store).seeds[Verdict.UNKNOWN]
         played.clear()
         for again in (budget, budget, budget - 1):
@@ -63,8 +64,8 @@ def test_a_larger_budget_retries_only_the_unknown_deals_and_only_once(store, mon
         assert sorted(played) == unknown != []
     assert found.tally == report(store).tally == truth.tally
     assert [(one.purpose, one.settings.budget) for one in report(store).passes] == [
-        ("play", 8),
-        ("retry", 12),
+        ("play", 20),
+        ("retry", 30),
         ("retry", 10**6),
     ]
 
@@ -109,7 +110,7 @@ def test_a_sample_of_losses_is_spread_out_and_grows_without_repeats(store, monke
 def test_a_retried_win_is_replayed_before_it_is_stored(store, monkeypatch):
     before = estimate(TINY, 100, settings=TIGHT, store=store)
     watch_sweeps(monkeypatch, lambda seeds, sweep: (sweep.verdicts.fill(WON), sweep.lines.update({0: ()})))
-    with pytest.raises(Exception, match="referee rejected"):
+    with pytest.raises(SolverError, match="referee rejected"):
         estimate(TINY, 100, store=store)
     assert report(store).tally == before.tally
 
@@ -161,7 +162,7 @@ def test_a_damaged_store_is_refused(store, damage):
 
 
 def test_a_running_study_can_be_read_but_not_written(store):
-    with processes.estimating("tarantula", "--count", "1e12", "--store", store) as first:
+    with processes.estimating(*ENDLESS, "--store", store) as first:
         processes.wait_until(lambda: stored(store))
         with pytest.raises(BadInput, match="in use by another run"):
             estimate("tarantula", 10, store=store)
@@ -173,12 +174,13 @@ def test_a_running_study_can_be_read_but_not_written(store):
 def test_a_killed_study_resumes_row_for_row(store):
     deals = 0
     for _ in range(3):
-        with processes.estimating("tarantula", "--count", "1e12", "--jobs", 1, "--store", store):
+        with processes.estimating(*ENDLESS, "--jobs", 1, "--store", store):
             processes.wait_until(lambda before=deals: stored(store) > before)
         deals = stored(store)
-    assert (
-        rows_of(estimate, "tarantula", deals + 1000, store=store)[1] == rows_of(estimate, "tarantula", deals + 1000)[1]
+    resumed, whole = (
+        rows_of(estimate, "tarantula", deals + 1000, settings=BRISK, store=path) for path in (store, None)
     )
+    assert resumed[1] == whole[1]
     assert store.stat().st_size < 40 * deals + 50_000
 
 
@@ -186,12 +188,13 @@ def test_a_killed_study_resumes_row_for_row(store):
 def test_a_full_disk_loses_nothing_stored(store):
     import resource
 
-    before = estimate("tarantula", 1000, store=store)
+    before = estimate("tarantula", 1000, settings=BRISK, store=store)
     room = store.stat().st_size + 10_000
-    options = {"stderr": subprocess.PIPE, "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))}
-    with processes.estimating("tarantula", "--count", 20_000, "--store", store, **options) as process:
+    fill_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    with processes.estimating(*ENDLESS, "--store", store, stderr=subprocess.PIPE, preexec_fn=fill_disk) as process:
         output, complaint = process.communicate()
     assert (process.returncode, output, len(complaint.splitlines())) == (1, "", 1)
     assert "What is stored is safe" in complaint
-    assert before.deals <= report(store).deals < 20_000
-    assert processes.estimate("tarantula", "--count", 20_000, "--store", store)["winnable"] == 20_000
+    assert report(store).deals >= before.deals
+    resumed, whole = (estimate("tarantula", 5000, settings=BRISK, store=path) for path in (store, None))
+    assert resumed.tally == whole.tally
