@@ -14,8 +14,6 @@ import click
 
 from benchmarks.processes import LoopbackCluster, estimate, estimating
 
-FRESH = "--seed", 10**9
-
 
 def seconds(*arguments):
     started = time.perf_counter()
@@ -32,26 +30,32 @@ def peak_megabytes(*arguments):
 
 
 @click.group(help=__doc__, chain=True)
-def main():
+@click.option("--seed", default=10**9, show_default=True)
+@click.option("--budget", help="Positions for each deal, in place of the solver's default.")
+@click.pass_context
+def main(context, seed, budget):
+    context.obj = "--seed", seed, *(["--budget", budget] if budget else [])
     estimate("tarantula", "--count", 1)  # compiles
 
 
 @main.command()
 @click.option("--count", "counts", multiple=True, default=(100_000, 1_000_000, 10_000_000), show_default=True)
-def memory(counts):
+@click.pass_obj
+def memory(common, counts):
     """Peak memory for Tarantula, with a store and a CSV file."""
     for count in counts:
         with tempfile.TemporaryDirectory() as folder:
             files = "--store", Path(folder, "study.db"), "--csv", Path(folder, "deals.csv")
-            print(f"{count:>12,} deals: {peak_megabytes('tarantula', *FRESH, '--count', count, *files):.0f} MB")
+            print(f"{count:>12,} deals: {peak_megabytes('tarantula', *common, '--count', count, *files):.0f} MB")
 
 
 @main.command()
 @click.option("--count", default=2_000_000, show_default=True)
 @click.option("--repeats", default=3, show_default=True)
-def store(count, repeats):
+@click.pass_obj
+def store(common, count, repeats):
     """Tarantula with a store against without, in the current folder so that its disk is the one measured."""
-    study, plain, stored = ("tarantula", *FRESH, "--count", count), [], []
+    study, plain, stored = ("tarantula", *common, "--count", count), [], []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
             path = Path(folder, "study.db")
@@ -65,9 +69,10 @@ def store(count, repeats):
 
 @main.command()
 @click.option("--count", default=100_000, show_default=True, help="Enough Wisp deals for about two minutes.")
-def cluster(count):
+@click.pass_obj
+def cluster(common, count):
     """Wisp on two Dask workers against two threads."""
-    study = "wisp", *FRESH, "--count", count
+    study = "wisp", *common, "--count", count
     local = seconds(*study, "--jobs", 2)
     with LoopbackCluster() as dask:
         dask.add_workers(2)

@@ -35,10 +35,10 @@ def kill_repeatedly(study, store, kills, longest):
     return progress
 
 
-def kill_a_worker(cluster, victim, study, store):
-    """Run the study on the cluster, and kill a worker once results arrive. Returns the deals stored by then."""
+def kill_a_worker(cluster, victim, study, store, after):
+    """Run the study on the cluster, and kill a worker `after` so many deals. Returns the deals stored by then."""
     with estimating(*study, "--store", store, "--scheduler", cluster.address) as process:
-        wait_until(lambda: stored(store) or process.poll() is not None)
+        wait_until(lambda: stored(store) > after or process.poll() is not None)
         victim.kill()
         deals = stored(store)
         if deals == finish(process)["deals"]:
@@ -72,7 +72,7 @@ def main(game, count, budget, kills):
 
         with LoopbackCluster() as cluster:
             victim, _ = cluster.add_workers(2)
-            deals = kill_a_worker(cluster, victim, study, folder / "cluster.db")
+            deals = kill_a_worker(cluster, victim, study, folder / "cluster.db", after=count // 10)
         print(f"one of two workers was killed after {deals:,} deals")
         compare(folder / "cluster.db")
 

@@ -26,7 +26,9 @@ def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(dask, tmp_p
     for settings in (TIGHT, Settings()):  # the second round retries
         _, remote = rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "a.db", scheduler=dask.address)
         assert remote == rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "b.db")[1]
-    kill_a_worker(dask, victim, ("tarantula", "--count", 400_000, "--budget", BRISK.budget), tmp_path / "study.db")
+    kill_a_worker(
+        dask, victim, ("tarantula", "--count", 400_000, "--budget", BRISK.budget), tmp_path / "study.db", after=10_000
+    )
     assert rows_of(report, tmp_path / "study.db")[1] == rows_of(estimate, "tarantula", 400_000, settings=BRISK)[1]
 
 

@@ -46,7 +46,7 @@ def test_the_sample_does_not_depend_on_chunks_and_thins_out():
     whole = [first + offset for offset in sample(range(first, stop), first)]
     chunks = [range(start, min(start + 777, stop)) for start in range(first, stop, 777)]
     assert [chunk[offset] for chunk in chunks for offset in sample(chunk, first)] == whole
-    assert whole[:16] == list(range(first, first + 16))
+    assert whole[:8] == list(range(first, first + 8))
     assert 400 < len(whole) < 600
 
 
@@ -90,7 +90,7 @@ def test_unknown_deals_put_a_precision_out_of_reach():
 
 
 def test_shown_intervals_are_rounded_outwards():
-    assert describe_interval(Interval(0.98319, 0.99361)) == "98.3% to 99.4%"
+    assert describe_interval(Interval(0.98319, 0.99361)) == "98.31% to 99.37%"
     assert describe_interval(Interval(0.99999976, 1)) == "99.999976% to 100.000000%"
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TextIO
 
 from solver.api.boards import Game, require_seen, rules
-from solver.api.solve import DEFAULTS
 from solver.api.startup import interruptibly
 from solver.batch.findings import Estimate, Progress
 from solver.batch.plan import Plan
@@ -19,6 +18,8 @@ from solver.formats.rules import describe_game
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.rules import Rules
+
+DEFAULTS = Settings()
 
 
 def estimate(

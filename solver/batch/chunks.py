@@ -18,7 +18,7 @@ from solver.game.referee import is_won, replay
 # What is known of one deal. A store holds these bytes, so a change here needs a new store format.
 ROW = np.dtype([("verdict", "u1"), ("replayed", "?"), ("positions", "<i8")])
 
-SPARSEST_SAMPLE = 2048  # replaying a line takes as long as solving some 50 of the easiest deals
+SPARSEST_SAMPLE = 2048  # replaying a line takes as long as solving some 30 of the easiest deals
 
 
 class Chunk(NamedTuple):
@@ -72,7 +72,7 @@ def sample(seeds: range, first: int) -> list[int]:
     picked = []
     index = seeds.start - first
     while first + index < seeds.stop:
-        width = min(1 << max(index.bit_length() - 4, 0), SPARSEST_SAMPLE)
+        width = min(1 << max(index.bit_length() - 3, 0), SPARSEST_SAMPLE)
         block = first + index - index % width
         seed = block + zlib.crc32(str(block).encode()) % width
         if seed in seeds:

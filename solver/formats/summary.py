@@ -164,7 +164,7 @@ def _duration(seconds: float) -> str:
 
 def _decimals(interval: Interval) -> int:
     """Decimals of a percentage that show two digits of the interval's width."""
-    return max(1, 1 - math.floor(math.log10(200 * interval.half_width)))
+    return max(2, 1 - math.floor(math.log10(200 * interval.half_width)))
 
 
 def _plain(fraction: float) -> str:
