@@ -44,8 +44,8 @@ def greedy_game(board: solver.Board, rng: random.Random) -> solver.Board:
 
 
 @click.command(help=__doc__)
-@click.option("--deals", default=1000, help="Winnable deals of each game.")
-@click.option("--games", default=10, help="Games of the second player on each deal.")
+@click.option("--deals", default=400, help="Winnable deals of each game.")
+@click.option("--games", default=5, help="Games of the second player on each deal.")
 def main(deals: int, games: int) -> None:
     rng = random.Random(1)
     print("| game | grade | deals | wins with other luck | same grade | greedy wins | greedy leaves face down |")

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from solver.api.boards import require_seen
@@ -33,7 +35,7 @@ def analyze(
     jobs: int | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> Analysis:
-    """Analyze the position after `moves`. Each search gets the full limits; `progress` hears how many are done."""
+    """Analyze the position after `moves`. Each search gets the full limits; `progress` hears the positions so far."""
     line = tuple(moves)
     played = replay(require_seen(board), line).steps
     history = list(positions_along(board, line))
@@ -70,6 +72,8 @@ class _Analyst:
     progress: Callable[[int], None] | None
     knowledge: Knowledge = field(default_factory=Knowledge)
     searched: dict[Board, Solution] = field(default_factory=dict)
+    effort: dict[Board, int] = field(default_factory=dict)
+    reporting: Lock = field(default_factory=Lock)
 
     def position(self, board: Board) -> tuple[Solution, tuple[Option, ...]]:
         self._search([board])
@@ -120,9 +124,19 @@ class _Analyst:
     def _search(self, boards: Iterable[Board]) -> None:
         new = [board for board in boards if board not in self.searched]
         jobs_each = self.jobs if len(new) == 1 else 1
+
+        def search(board: Board) -> Solution:
+            solution = solve_with(self.searcher, board, 0, jobs_each, partial(self._report, board))
+            self._report(board, solution.positions)
+            return solution
+
         # Stopping the searcher is left to `analyze`, because later searches need it.
-        for solution in ordered_map(lambda b: solve_with(self.searcher, b, 0, jobs_each), new, self.jobs, lambda: None):
+        for solution in ordered_map(search, new, self.jobs, stop=lambda: None):
             self.searched[solution.board] = solution
             self.knowledge.learn(solution)
-            if self.progress:
-                self.progress(len(self.searched))
+
+    def _report(self, board: Board, positions: int) -> None:
+        if self.progress:
+            with self.reporting:
+                self.effort[board] = positions
+                self.progress(sum(self.effort.values()))

@@ -21,8 +21,7 @@ from solver.game.verdict import Verdict
 if TYPE_CHECKING:
     from solver.engine.searcher import Searcher
 
-PACK_BUDGET = 500_000  # positions: any winnable deal will do, and the next seed is cheaper than a stubborn one
-_SWEEP = 64  # seeds in one call, when only their verdicts matter
+PACK_BUDGET = 200_000  # positions: any winnable deal will do, and the next seed is cheaper than a stubborn one
 
 
 @dataclass
@@ -106,8 +105,9 @@ class _Sieve:
             return
         # Lost deals are rare, so the others never leave compiled code.
         searcher = start_searcher(game, self.settings)
-        work, firsts = partial(self._sweep, searcher, game, seeds.stop), seeds[::_SWEEP]
-        with closing(spread(searcher, work, firsts, self.jobs)) as sweeps:
+        size = 8 if game.suits_matter else 256  # seeds in one call: games without suits are that much quicker
+        chunks = (range(first, min(first + size, seeds.stop)) for first in seeds[::size])
+        with closing(spread(searcher, partial(self._sweep, searcher, game), chunks, self.jobs)) as sweeps:
             for sweep in sweeps:
                 yield from sweep
 
@@ -122,11 +122,11 @@ class _Sieve:
             return solution.verdict, None
         return solution.verdict, replace(shortened(searcher, solution, self.shorten), difficulty=graded)
 
-    def _sweep(self, searcher: "Searcher", game: Rules, end: int, first: int) -> list[Judged]:
+    def _sweep(self, searcher: "Searcher", game: Rules, seeds: range) -> list[Judged]:
         from solver.engine.searcher import VERDICTS
 
-        verdicts = [VERDICTS[code] for code in searcher.solve_seeds(first, min(_SWEEP, end - first)).verdicts.tolist()]
+        verdicts = [VERDICTS[code] for code in searcher.solve_seeds(seeds.start, len(seeds)).verdicts.tolist()]
         return [
             self._judge(searcher, deal(game, seed)) if verdict is Verdict.UNWINNABLE else (verdict, None)
-            for seed, verdict in enumerate(verdicts, first)
+            for seed, verdict in zip(seeds, verdicts, strict=True)
         ]

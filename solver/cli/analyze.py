@@ -28,6 +28,6 @@ def analyze(
     """
     board, played = selection.game(moves)
     with open_output(output) as stream:
-        with progress_bar("searches") as advance:
+        with progress_bar("positions") as advance:
             analysis = api.analyze(board, played, settings, jobs=jobs, progress=advance)
         (write_analysis_json if form == "json" else write_analysis_text)(analysis, stream)

@@ -31,7 +31,7 @@ def find(
 ) -> None:
     """Make a pack of winnable deals, with boards, grades and lines.
 
-    Deals that stay unknown are skipped. So that few take long, --budget defaults to 500,000 for winnable deals.
+    Deals that stay unknown are skipped. So that few take long, --budget defaults to 200,000 for winnable deals.
 
     \b
     Examples:
