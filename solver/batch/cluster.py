@@ -28,7 +28,7 @@ RECOUNT_SECONDS = 2
 class Cluster:
     """The workers of a scheduler. They may come and go: the scheduler hands a lost worker's chunks to another."""
 
-    chunk_seconds = 0.25
+    chunk_seconds = 0.5
 
     def __init__(self, client: Any) -> None:
         self._client = client

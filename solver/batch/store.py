@@ -191,7 +191,7 @@ def _connect(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(path.absolute(), timeout=WAIT_SECONDS, isolation_level=None)) as database:
             yield database
     except sqlite3.DatabaseError as error:
-        match error.sqlite_errorcode & 0xFF:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:  # errors of the Python module have no code
             case sqlite3.SQLITE_NOTADB:
                 raise BadInput(f"{path} is not a spidersolve store") from None
             case sqlite3.SQLITE_BUSY:
