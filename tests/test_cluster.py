@@ -1,5 +1,6 @@
 """A real scheduler and real workers, on loopback."""
 
+import io
 import shutil
 import socket
 import subprocess
@@ -26,10 +27,11 @@ def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(dask, tmp_p
     for settings in (TIGHT, Settings()):  # the second round retries
         _, remote = rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "a.db", scheduler=dask.address)
         assert remote == rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "b.db")[1]
-    kill_a_worker(
-        dask, victim, ("tarantula", "--count", 400_000, "--budget", BRISK.budget), tmp_path / "study.db", after=10_000
-    )
-    assert rows_of(report, tmp_path / "study.db")[1] == rows_of(estimate, "tarantula", 400_000, settings=BRISK)[1]
+    store, disturbed, undisturbed = tmp_path / "study.db", io.StringIO(), io.StringIO()
+    kill_a_worker(dask, victim, ("tarantula", "--count", 400_000, "--budget", BRISK.budget), store, after=10_000)
+    report(store, csv=disturbed)
+    estimate("tarantula", 400_000, settings=BRISK, csv=undisturbed)
+    assert disturbed.getvalue().splitlines() == undisturbed.getvalue().splitlines()
 
 
 def test_a_worker_with_another_version_is_refused_whenever_it_joins(dask, tmp_path):

@@ -57,6 +57,10 @@ def test_unknown_deals_can_put_a_precision_out_of_reach(unknown, ending):
     assert study(random.Random(2), 0.02, lost=0.05, unknown=unknown)[0] is ending
 
 
+def test_one_early_unknown_deal_does_not_end_a_study():
+    assert reason_to_stop(Tally(unknown=1, won=99), 1e-6, 0.95) is None
+
+
 def test_a_study_ends_even_with_unknown_deals_right_at_the_limit():
     deals = 2**20
     assert reason_to_stop(Tally(unknown=deals // 16, won=deals - deals // 16), 1 / 32, 0.95) is Ending.UNKNOWNS

@@ -81,6 +81,6 @@ def reason_to_stop(tally: Tally, precision: float, confidence: float) -> Ending 
         return Ending.PRECISION
     # Unknown deals widen the interval by their share, which more deals do not shrink. When that share sits right at
     # the limit, no test can tell on which side, so also give up once sampling error is a small part of what is left.
-    surely_too_many = _at_least(tally.unknown, tally.deals, 0.9999) > 2 * precision
+    surely_too_many = tally.unknown >= 10 and _at_least(tally.unknown, tally.deals, 0.9999) > 2 * precision
     sampling_error = half_width - tally.unknown / tally.deals / 2
     return Ending.UNKNOWNS if surely_too_many or sampling_error < precision / 10 else None
