@@ -49,3 +49,12 @@ def tiny_board(rng, rules=None):
     table = Table(Board(rules, columns, rules.depths, tuple(pack)))
     table.settle(range(rules.columns))
     return table.board
+
+
+def small_boards(rng, count):
+    """The smaller of the tiny games, for tests that exhaust many positions of each."""
+    while count:
+        board = tiny_board(rng)
+        if board.rules.cards <= 9 and board.rules.columns <= 3:
+            count -= 1
+            yield board

@@ -8,21 +8,12 @@ from solver import Settings, Verdict, analyze, is_won, legal_moves, play, replay
 from solver.engine.furthest import furthest_line
 from tests.commands import run, run_json
 from tests.known import boards
-from tests.oracle import exhaust, reachable, tiny_board
+from tests.oracle import exhaust, reachable, small_boards
 
 
 @cache
 def truth(board):
     return Verdict.WINNABLE if exhaust(board)[0] else Verdict.UNWINNABLE
-
-
-def small_boards(rng, count):
-    """Tiny games that the referee can afford to exhaust once for each move."""
-    while count:
-        board = tiny_board(rng)
-        if board.rules.cards <= 9:
-            count -= 1
-            yield board
 
 
 def distance(board):

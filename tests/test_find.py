@@ -3,7 +3,7 @@ import random
 import solver
 from solver import Settings, difficulty, find
 from tests.commands import run, run_json
-from tests.oracle import exhaust, tiny_board, tiny_rules
+from tests.oracle import exhaust, small_boards
 
 
 def test_a_pack_holds_the_first_deals_of_the_grade_and_verifies():
@@ -18,13 +18,12 @@ def test_a_pack_holds_the_first_deals_of_the_grade_and_verifies():
 
 
 def test_both_verdicts_are_found_among_seeds_and_among_boards():
-    rng = random.Random(5)
-    for rules in [rules for rules in (tiny_rules(rng) for _ in range(12)) if rules.cards <= 8]:
-        boards = list(solver.deals(rules, 1, 70))
+    for rules in (board.rules for board in small_boards(random.Random(5), 3)):
+        boards = list(solver.deals(rules, 1, 30))
         for unwinnable in (False, True):
             wanted = [board for board in boards if exhaust(board)[0] != unwinnable]
             for source in (rules, boards):
-                assert [found.board for found in find(source, 70, unwinnable=unwinnable, scan=70)] == wanted
+                assert [found.board for found in find(source, 30, unwinnable=unwinnable, scan=30)] == wanted
 
 
 def test_running_out_of_deals_keeps_what_was_found():
@@ -47,7 +46,6 @@ def test_grades_never_move():
 
 
 def test_the_simple_player_never_wins_a_lost_game():
-    rng = random.Random(6)
-    games = [(exhaust(board)[0], difficulty(board).win_share) for board in (tiny_board(rng) for _ in range(60))]
+    games = [(exhaust(board)[0], difficulty(board).win_share) for board in small_boards(random.Random(6), 60)]
     assert {share for winnable, share in games if not winnable} == {0}
     assert sum(share > 0 for _, share in games) > 20

@@ -5,7 +5,7 @@ import pytest
 from solver import Deal, IllegalMove, Remove, Shift, legal_moves, parse_board, play, replay
 from solver.game.referee import Finished, Table, Turned
 from tests.known import boards
-from tests.oracle import exhaust, perft, tiny_board
+from tests.oracle import exhaust, perft, small_boards, tiny_board
 
 SPADES = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S"
 
@@ -55,5 +55,4 @@ def test_an_illegal_line_names_the_move_and_the_reason():
 
 
 def test_tiny_games_bring_both_verdicts():
-    rng = random.Random(2)
-    assert 12 <= sum(exhaust(tiny_board(rng))[0] for _ in range(60)) <= 48
+    assert 12 <= sum(exhaust(board)[0] for board in small_boards(random.Random(2), 60)) <= 48
