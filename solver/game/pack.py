@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from random import Random
 
+from solver.game.board import Board
 from solver.game.cards import UNSEEN, Card
 from solver.game.errors import BadInput
 from solver.game.rules import Rules
@@ -50,3 +53,25 @@ def removed_runs(rules: Rules, cards: Sequence[Card], claimed: Sequence[int] | N
     if Counter(kinds[suit] for suit in claimed) - Counter(kinds[suit] for suit in runs):
         raise BadInput("'removed:' gives a run whose cards are still on the board")
     return tuple(claimed)
+
+
+def concealed(board: Board) -> Board:
+    """The board as a player sees it, with the face-down cards and the stock unseen."""
+    columns = tuple(
+        (UNSEEN,) * hidden + column[hidden:] for column, hidden in zip(board.columns, board.hidden, strict=True)
+    )
+    removed = removed_runs(board.rules, board.cards, board.removed or None)
+    return replace(board, columns=columns, stock=(UNSEEN,) * len(board.stock), removed=removed)
+
+
+def completed(board: Board, sample: int) -> Board:
+    """The board with the cards that it lacks in its unseen places, in the random order of that number."""
+    lacking, kinds = absent(board.rules, board.cards), board.rules.run.kinds
+    for suit in removed_runs(board.rules, board.cards, board.removed or None):
+        for card in {card.rank: card for card in lacking if kinds[card.suit] == kinds[suit]}.values():
+            lacking.remove(card)
+    Random(sample).shuffle(lacking)
+    *columns, stock = (
+        tuple(lacking.pop() if card == UNSEEN else card for card in pile) for pile in (*board.columns, board.stock)
+    )
+    return replace(board, columns=tuple(columns), stock=stock)

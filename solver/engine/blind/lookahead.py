@@ -1,0 +1,139 @@
+"""Choose among the planner's exits by looking past them: suppose what each shows, and plan on from there.
+
+The plan that follows is blind again. It sees the supposed cards and no others, so it is not flattered by foresight.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from numpy import uint64
+
+from solver.engine.blind.network import LOGIT
+from solver.engine.blind.planner import LOST, explore, position_before, scramble
+from solver.engine.blind.view import VEIL, list_unseen
+from solver.engine.intrinsics import copy, count_bits, scale
+from solver.engine.jit import Bits, Record, kernel, routine
+from solver.engine.position import FLOOR, HIDDEN, is_won, play_deal, row_length, source_of, spaces
+from solver.game.rules import MAX_COLUMNS
+
+MARGIN = LOGIT  # an exit that the network puts further behind the best is not worth a look
+# Each level of calls above the planner compiles it all again, unless numba pastes the level into its caller.
+pasted: Any = numba.njit(inline="always")
+_STEPS, _LIMIT = 64, 16
+# The chance of a win, in 2^-40, by log-odds from -_LIMIT to _LIMIT.
+_CHANCES = np.round(2**40 / (1 + np.exp(-np.arange(-_LIMIT * _STEPS, _LIMIT * _STEPS + 1) / _STEPS)), -3).astype(
+    np.int64
+)
+
+
+@pasted
+def choose_by_sampling(game: Record, mind: Record) -> int:
+    """Among the best exit of each kind, the one whose samples go best."""
+    search, strength = mind.search, mind.strength
+    chosen, best, kinds_tried = search.best, -1, 0
+    for _ in range(strength.candidates):
+        index = _best_untried(search, kinds_tried)
+        if index < 0:
+            break
+        kinds_tried |= _kind(search, search.exits[index])
+        if best < 0 and _best_untried(search, kinds_tried) < 0:
+            break  # It has no rival.
+        total = strength.samples * _chance(search.exits[index].value) // 2  # which steadies a small sample
+        for sample in range(strength.samples):
+            total += _chance(_value_beyond(game, mind, search.exits[index], sample, strength.samples))
+        if total > best:
+            chosen, best = index, total
+    return int(chosen)
+
+
+@pasted
+def choose_by_memory(game: Record, mind: Record) -> int:
+    """The best exit, looking past each one that shows a remembered card.
+
+    An exit's value still depends on its position alone, which is all that the planner needs to avoid circles.
+    """
+    search = mind.search
+    chosen, best = 0, LOST - 1
+    for index in range(search.exit_count):
+        found = search.exits[index]
+        worth = found.value
+        if _shows_remembered(game, search, found):
+            worth = _value_beyond(game, mind, found, 0, 1)
+        if worth > best:
+            chosen, best = index, worth
+    return chosen
+
+
+@kernel
+def _shows_remembered(game: Record, search: Record, found: Record) -> bool:
+    view, node = search.seen, search.nodes[found.node]
+    if not found.deals:
+        column = source_of(node.move)
+        return bool(node.position.top[column] == VEIL and view.next_turned[column])
+    known = 0
+    for column in range(game.columns):
+        known += view.next_dealt[column] != FLOOR
+    return known == row_length(game, node.position)
+
+
+@kernel
+def _best_untried(search: Record, kinds_tried: int) -> int:
+    best, bar = -1, search.bar - MARGIN
+    for index in range(search.exit_count):
+        found = search.exits[index]
+        if found.value > bar and not _kind(search, found) & kinds_tried:
+            best, bar = index, found.value
+    return best
+
+
+@kernel
+def _kind(search: Record, found: Record) -> int:
+    """A bit for the column that an exit leaves from, or for dealing, and for how many spaces it has."""
+    node = search.nodes[found.node]
+    column = MAX_COLUMNS if found.deals else source_of(node.move)
+    return 1 << 4 * column + min(count_bits(spaces(node.position)), 3)
+
+
+@routine
+def _value_beyond(game: Record, mind: Record, found: Record, sample: int, samples: int) -> int:
+    """The value of the best plan after an exit. Every exit gets the same cards for the same sample."""
+    node, view = position_before(game, mind.search, mind.judge, found), mind.reply.seen
+    if is_won(game, node.position):
+        return int(found.value)
+    copy(view, mind.search.seen)
+    copy(view.position, node.position)
+    view.table_cards = node.cards
+    # The first card is spread evenly over the unseen ones, and any others are random.
+    place, random = (2 * sample + 1) * view.unseen_count // (2 * samples), uint64(sample)
+    if found.deals:
+        for column in range(row_length(game, view.position) - 1, -1, -1):
+            card, random = _draw(view, view.next_dealt[column], place, random)
+            view.position.below[card], view.position.stock = view.position.stock, card
+            view.table_cards += 1
+        view.table_cards -= game.king * play_deal(game, view.position)
+    for column in range(game.columns):
+        if view.position.top[column] == VEIL:
+            card, random = _draw(view, view.next_turned[column], place, random)
+            view.hidden[column] -= 1
+            view.position.below[card] = HIDDEN | VEIL if view.hidden[column] else FLOOR
+            view.position.top[column] = view.position.head[column] = card
+    list_unseen(game, view)
+    explore(game, mind.reply, mind.judge, mind.strength.reply_budget, 0)
+    return int(mind.reply.bar)
+
+
+@kernel
+def _draw(view: Record, remembered: int, place: int, random: Bits) -> tuple[int, Bits]:
+    """Take the remembered card, or else the unseen card at `place`, or else a random one."""
+    card = remembered if remembered else view.unseen[place]
+    while not view.is_unseen[card]:
+        random = scramble(random, 1)
+        card = view.unseen[scale(random, view.unseen_count)]
+    view.is_unseen[card] = False
+    return card, random
+
+
+@kernel
+def _chance(worth: int) -> int:
+    return int(_CHANCES[min(max(worth // (LOGIT // _STEPS) + _LIMIT * _STEPS, 0), len(_CHANCES) - 1)])

@@ -1,0 +1,108 @@
+"""The blind player's front door: games from seeds and boards, and plans for a game in progress."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.engine.blind.games import MIND, play_on
+from solver.engine.blind.network import network_for
+from solver.engine.blind.strengths import strength_named
+from solver.engine.jit import Array, Record, record
+from solver.engine.packing import pack_board, pack_rules, unpack_line
+from solver.engine.position import CARDS, HIDDEN, POSITION
+from solver.engine.searcher import Outcome, Stopped, Sweep
+from solver.engine.shuffle import deal_positions
+from solver.game.board import Board
+from solver.game.cards import UNSEEN
+from solver.game.moves import Move
+from solver.game.pack import completed
+from solver.game.rules import Rules
+from solver.game.verdict import Verdict
+
+VERDICTS = (Verdict.UNKNOWN, Verdict.WON, Verdict.RESIGNED)
+_NOTHING_KNOWN = np.zeros(CARDS, np.bool_)
+_TO_THE_END = sys.maxsize
+
+
+class Trials(NamedTuple):
+    """Games played on from one board. `effort` counts the positions judged."""
+
+    won: int
+    resigned: int
+    effort: int
+
+
+class BlindPlayer:
+    """Plays deals of one game. Threads share one player, and a game depends on nothing but its deal."""
+
+    max_jobs = sys.maxsize  # A thread needs some 20 MB at most.
+
+    def __init__(self, rules: Rules, strength: str) -> None:
+        self._rules, self._strength, self._halt = rules, strength_named(strength), np.zeros(1, np.bool_)
+        self._play(record(POSITION), self._new_mind(), plans=0)  # Compile now, while Ctrl-C can still end it.
+
+    def stop(self) -> None:
+        """Make running and later calls raise Stopped. Any thread may call this."""
+        self._halt[0] = True
+
+    def solve(self, board: Board) -> Outcome:
+        """Play a board that names every card, without looking at the hidden ones."""
+        mind = self._new_mind()
+        verdict = self._play(pack_board(board), mind)
+        return Outcome(verdict, _line(mind), _positions(mind), None)
+
+    def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Sweep:
+        """What `solve` gives for each seed. The verdicts index VERDICTS."""
+        result, mind = Sweep(np.zeros(count, np.uint8), np.zeros(count, np.int64), {}), self._new_mind()
+        worlds = (world for _, block in deal_positions(self._rules, first, count) for world in block)
+        for offset, world in enumerate(worlds):
+            before, verdict = _positions(mind), self._play(world, mind)
+            result.verdicts[offset], result.positions[offset] = VERDICTS.index(verdict), _positions(mind) - before
+            if verdict is Verdict.WON and offset in lines_for:
+                result.lines[offset] = _line(mind)
+        return result
+
+    def plan(self, board: Board) -> tuple[Move, ...]:
+        """The moves up to the next exit, or none to resign. Hidden cards that the board names count as remembered."""
+        world, known = _imagine(board, 0)
+        mind = self._new_mind()
+        self._play(world, mind, known, plans=1)
+        return _line(mind)
+
+    def try_out(self, board: Board, samples: Iterable[int]) -> Trials:
+        """Play a board to the end, once for each numbered way of shuffling its unseen cards."""
+        mind = self._new_mind()
+        worlds = (_imagine(board, sample) for sample in samples)
+        verdicts = [self._play(world, mind, known) for world, known in worlds]
+        return Trials(verdicts.count(Verdict.WON), verdicts.count(Verdict.RESIGNED), int(mind["judge"]["judged"]))
+
+    def _new_mind(self) -> Record:
+        mind = record(MIND)
+        mind["strength"], mind["judge"]["network"] = self._strength, network_for(self._rules)
+        return mind
+
+    def _play(self, world: Record, mind: Record, known: Array = _NOTHING_KNOWN, plans: int = _TO_THE_END) -> Verdict:
+        won = play_on(pack_rules(self._rules), world, known, mind, plans, self._halt)
+        if self._halt[0]:
+            raise Stopped
+        return Verdict.WON if won else Verdict.RESIGNED
+
+
+def _line(mind: Record) -> tuple[Move, ...]:
+    return unpack_line(mind["line"][: mind["length"]])
+
+
+def _positions(mind: Record) -> int:
+    return int(mind["search"]["expanded"] + mind["reply"]["expanded"])
+
+
+def _imagine(board: Board, sample: int) -> tuple[Record, Array]:
+    """A position that the board could be, and which of its cards the board names."""
+    world, known = pack_board(completed(board, sample)), np.zeros(CARDS, np.bool_)
+    piles = (*(column[::-1] for column in board.columns), board.stock)
+    for pile, code in zip(piles, (*world["top"][: len(board.columns)], world["stock"]), strict=True):
+        for card in pile:
+            known[code], code = card != UNSEEN, world["below"][code] % HIDDEN
+    return world, known

@@ -1,0 +1,27 @@
+"""How hard the blind player thinks. This module loads without numba."""
+
+from typing import NamedTuple
+
+from solver.game.errors import BadInput
+
+
+class Strength(NamedTuple):
+    budget: int  # positions met in planning the way to an exit; 0 for the greedy baseline
+    candidates: int = 1  # exits to look past
+    samples: int = 1  # of the cards that each of them may show
+    reply_budget: int = 100  # for the plan that follows each sample
+
+
+STRENGTHS = {
+    "greedy": Strength(0),
+    "quick": Strength(200),
+    "normal": Strength(2000),
+    "strong": Strength(30_000, candidates=5, samples=26, reply_budget=300),
+}
+DEFAULT_STRENGTH = "normal"
+
+
+def strength_named(name: str) -> Strength:
+    if name not in STRENGTHS:
+        raise BadInput(f"unknown strength {name[:40]!r}; the strengths are {', '.join(STRENGTHS)}")
+    return STRENGTHS[name]
