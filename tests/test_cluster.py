@@ -27,6 +27,8 @@ def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(dask, tmp_p
     for settings in (TIGHT, Settings()):  # the second round retries
         _, remote = rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "a.db", scheduler=dask.address)
         assert remote == rows_of(estimate, TINY, 200, settings=settings, store=tmp_path / "b.db")[1]
+    _, blind = rows_of(estimate, TINY, 200, player="blind", scheduler=dask.address)
+    assert blind == rows_of(estimate, TINY, 200, player="blind")[1]
     store, disturbed, undisturbed = tmp_path / "study.db", io.StringIO(), io.StringIO()
     kill_a_worker(dask, victim, ("tarantula", "--count", 400_000, "--budget", BRISK.budget), store, after=10_000)
     report(store, csv=disturbed)

@@ -11,7 +11,7 @@ import pytest
 from tests.commands import ROOT, run
 from tests.test_board_text import WISP
 
-PAGES = ["README.md", "docs/rules.md", "docs/commands.md", "docs/api.md"]
+PAGES = ["README.md", "docs/rules.md", "docs/commands.md", "docs/api.md", "docs/blind.md"]
 
 
 def blocks(language):
@@ -33,7 +33,7 @@ def test_shell_examples(shell, script):
     shell(script)
 
 
-@pytest.mark.parametrize("command", ["games", "deal", "solve", "verify", "analyze", "find"])
+@pytest.mark.parametrize("command", ["games", "deal", "solve", "verify", "analyze", "find", "hint"])
 def test_help_examples(shell, command):
     shell(run(f"{command} --help").stdout.partition("Example")[2].partition("\n")[2].partition("\n\n")[0])
 

@@ -70,6 +70,11 @@ def require_seen(board: Board) -> Board:
             f"the board has {board.unseen} unseen cards (??), and a verdict needs every card; "
             "name them, or ask 'spidersolve hint' for the best move without them"
         )
-    if Table(board).settle(range(len(board.columns))):  # only a Board built by hand can be like this
+    return require_settled(board)
+
+
+def require_settled(board: Board) -> Board:
+    """The board, if play could stand there. Only a Board built by hand can fail."""
+    if Table(board).settle(range(len(board.columns))):
         raise BadInput("the board has a face-down top card, or a finished run that should have left it")
     return board

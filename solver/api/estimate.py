@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+from solver.api.blind import blind_strength
 from solver.api.boards import Game, require_seen, rules
 from solver.api.startup import interruptibly
 from solver.batch.findings import Estimate, Progress
@@ -27,6 +28,8 @@ def estimate(
     count: int | None = None,
     seed: int = 1,
     *,
+    player: str | None = None,
+    strength: str | None = None,
     precision: float | None = None,
     confidence: float = 0.95,
     settings: Settings = DEFAULTS,
@@ -39,6 +42,8 @@ def estimate(
     progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Estimate:
     """How often a player who knows every card can win: over `count` seeds from `seed` on, or over the given boards.
+
+    With `player="blind"` or a `strength`, how often the blind player wins instead.
 
     With `precision`, the study ends once the interval's half-width is that small, or at `count` if that comes first.
     A `store` file keeps the results: a later call resumes or extends the study, and retries its unknown deals if
@@ -53,9 +58,12 @@ def estimate(
         raise BadInput("boards take the place of a seed and a count")
     if jobs is not None and jobs < 1:
         raise BadInput(f"jobs must be at least 1, not {jobs}")
+    strength = blind_strength(player, strength, settings)
+    if strength and recheck:
+        raise BadInput("only proved losses can be rechecked, and the blind player's resignations prove nothing")
     path = None if store is None else Path(store)
     plan = Plan(seed, len(boards) or count, precision, confidence, boards, path, recheck, sample)
-    player = Player(chosen, replace(settings, budget=settings.budget_for(chosen)))
+    who = Player(chosen, replace(settings, budget=settings.budget_for(chosen)), strength)
 
     from solver.batch.pool import Pool, Threads
     from solver.batch.study import Study
@@ -70,8 +78,8 @@ def estimate(
         if plan.store:
             from solver.batch.store import open_writer
 
-            writer = stack.enter_context(open_writer(plan.store, player, seed, create=plan.adds_deals))
-        return Study(plan, player, pool, writer, row_writer(csv, player, seeded=not boards), progress).run()
+            writer = stack.enter_context(open_writer(plan.store, who, seed, create=plan.adds_deals))
+        return Study(plan, who, pool, writer, row_writer(csv, who, seeded=not boards), progress).run()
 
 
 def _shared_rules(boards: tuple[Board, ...]) -> Rules:

@@ -1,11 +1,13 @@
 """Everything that `import solver` offers. Importing it loads neither numba nor numpy."""
 
 from solver.api.analyze import analyze
+from solver.api.blind import play_blind
 from solver.api.boards import deal, deals, parse_board, read_boards, rules
 from solver.api.difficulty import difficulty
 from solver.api.estimate import estimate
 from solver.api.export import export
 from solver.api.find import Scan, find
+from solver.api.hint import hint
 from solver.api.moves import read_moves
 from solver.api.report import report
 from solver.api.solve import solve, solve_many
@@ -18,6 +20,7 @@ from solver.game.analysis import Analysis
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput, IllegalMove, SolverError
+from solver.game.hint import Hint
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS, Rules
@@ -33,6 +36,7 @@ __all__ = [
     "Deal",
     "Estimate",
     "Grade",
+    "Hint",
     "IllegalMove",
     "Interrupted",
     "Move",
@@ -54,11 +58,13 @@ __all__ = [
     "export",
     "find",
     "format_board",
+    "hint",
     "is_won",
     "legal_moves",
     "parse_board",
     "parse_moves",
     "play",
+    "play_blind",
     "read_boards",
     "read_moves",
     "replay",

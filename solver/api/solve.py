@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from solver.api.boards import require_seen
 from solver.api.startup import interruptibly
+from solver.batch.player import Engine
 from solver.batch.workers import Item, Result, ordered_map, usable_cores
 from solver.engine.settings import DEFAULT_SHORTEN, Settings
 from solver.game.board import Board
@@ -63,7 +64,7 @@ def start_searcher(rules: Rules, settings: Settings) -> "Searcher":
 
 
 @contextmanager
-def stopping(searcher: "Searcher") -> Iterator[None]:
+def stopping(searcher: Engine) -> Iterator[None]:
     """Leave no search running behind an error or a Ctrl-C."""
     try:
         yield
@@ -71,14 +72,14 @@ def stopping(searcher: "Searcher") -> Iterator[None]:
         searcher.stop()
 
 
-def threads(searcher: "Searcher", jobs: int | None) -> int:
+def threads(searcher: Engine, jobs: int | None) -> int:
     if jobs is not None and jobs < 1:
         raise BadInput(f"jobs must be at least 1, not {jobs}")
     return min(jobs or usable_cores(), searcher.max_jobs)
 
 
 def spread(
-    searcher: "Searcher", work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
+    searcher: Engine, work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
 ) -> Generator[Result, None, None]:
     """Work through items on threads, in order. The searcher is stopped at the end."""
     count = threads(searcher, jobs)

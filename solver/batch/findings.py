@@ -90,6 +90,14 @@ class Findings:
         return self.counts[Verdict.UNWINNABLE]
 
     @property
+    def won(self) -> int:
+        return self.counts[Verdict.WON]
+
+    @property
+    def resigned(self) -> int:
+        return self.counts[Verdict.RESIGNED]
+
+    @property
     def unknown(self) -> int:
         return self.tally.unknown
 

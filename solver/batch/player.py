@@ -56,6 +56,10 @@ class Player:
         return Verdict.UNKNOWN, Verdict.WINNABLE, Verdict.UNWINNABLE
 
     def start(self) -> Engine:
+        if self.strength is not None:
+            from solver.engine.blind.player import BlindPlayer
+
+            return BlindPlayer(self.rules, self.strength)
         from solver.engine.searcher import Searcher
 
         return Searcher(self.rules, self.settings)

@@ -9,4 +9,5 @@ COMMANDS = (
     "report",
     "analyze",
     "find",
+    "hint",
 )

@@ -5,7 +5,7 @@ import click
 
 from solver.api import estimate as api
 from solver.batch.findings import Interrupted
-from solver.cli.options import COUNT, FILE, Selection, deal_options, limit_options, output_options
+from solver.cli.options import COUNT, FILE, Selection, deal_options, limit_options, output_options, player_options
 from solver.cli.study_bar import study_bar
 from solver.cli.study_options import SHARE, confidence_option
 from solver.formats.destinations import check_distinct, open_study_output
@@ -19,6 +19,7 @@ FORMATS = {"text": estimate_text, "json": estimate_json}
 @deal_options("How many seeds to play, from --seed (default 1) on.")
 @click.option("--precision", type=SHARE, help="Stop once the interval's half-width is this small, such as 0.1%.")
 @confidence_option
+@player_options
 @limit_options
 @click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://127.0.0.1:8786.")
 @click.option("--store", type=FILE, metavar="FILE", help="Keep results here, to resume, extend, retry and report.")
@@ -27,12 +28,13 @@ FORMATS = {"text": estimate_text, "json": estimate_json}
 @click.option("--csv", type=FILE, metavar="FILE", help="Also write a row for each deal here.")
 @output_options(*FORMATS)
 def estimate(selection: Selection, csv: str | None, form: str, output: str | None, **options: Any) -> None:
-    """Estimate how many deals a player who knows every card can win.
+    """Estimate how many deals can be won, knowing every card or blind.
 
     \b
     Examples:
       spidersolve estimate wisp --count 2000
       spidersolve estimate wisp --precision 0.1% --store wisp.db
+      spidersolve estimate wisp --count 2000 --player blind
     """
     check_distinct({"--store": options["store"], "--csv": csv, "--output": output or "-"})
     game = selection.rules if selection.board_file is None else selection.file_boards()

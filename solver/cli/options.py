@@ -9,8 +9,10 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from solver.api.blind import PLAYERS
 from solver.api.boards import deals, game_terms, read_boards, require_seen
 from solver.api.moves import read_moves
+from solver.engine.blind.strengths import DEFAULT_STRENGTH, STRENGTHS
 from solver.engine.settings import Settings
 from solver.formats.numbers import parse_count, parse_seed, parse_size
 from solver.formats.rules import Terms, build_rules
@@ -82,13 +84,13 @@ class Selection:
             raise BadInput("name a deal with GAME --seed N, such as 'wisp --seed 1', or with --board FILE")
         return deals(rules, self.seed or 1, self.count or 1), self.count or 1
 
-    def game(self, moves_file: str | None) -> tuple[Board, list[Move]]:
+    def game(self, moves_file: str | None, allow_unseen: bool = False) -> tuple[Board, list[Move]]:
         """One board, and the moves of --moves from it."""
         if moves_file and self == Selection({}):
             return read_moves(moves_file)
         if moves_file == self.board_file == "-":
             raise BadInput("--board and --moves cannot both be standard input")
-        boards, count = self.boards()
+        boards, count = self.boards(allow_unseen)
         if count > 1:
             raise BadInput(f"this needs one board, and there are {count}")
         return read_moves(moves_file, next(boards)) if moves_file else (next(boards), [])
@@ -162,10 +164,27 @@ def limit_options(command: Command) -> Command:
         click.option("--budget", type=COUNT, help="Positions to search for each deal, such as 1e7."),
         click.option("--time-limit", type=SECONDS, help="Time for each deal. Results then depend on the machine."),
         click.option("--memory", type=SIZE, help="Memory for all searches together, such as 2G."),
-        click.option("--jobs", type=Number("N", parse_count, 1, MAX_JOBS), help="Threads. [default: every core]"),
+        jobs_option,
         click.option("--engine", type=click.Choice(["auto", "dfs"]), help="dfs runs the complete search alone."),
         click.option(
             "--pruning/--no-pruning", default=True, help="--no-pruning turns off every cut, to recheck a proof."
+        ),
+    )
+
+
+def player_options(command: Command) -> Command:
+    """Who plays, passed on as `player` and `strength`."""
+    return _stack(
+        command,
+        click.option(
+            "--player",
+            type=click.Choice(PLAYERS, case_sensitive=False),
+            help="The blind player sees no hidden card, and never undoes. [default: all-knowing]",
+        ),
+        click.option(
+            "--strength",
+            type=click.Choice(list(STRENGTHS), case_sensitive=False),
+            help=f"How hard the blind player thinks. [default: {DEFAULT_STRENGTH}]",
         ),
     )
 
@@ -178,6 +197,7 @@ def output_options(*formats: str) -> Decorator:
     return lambda command: _stack(command, *([form] if formats else []), output)
 
 
+jobs_option = click.option("--jobs", type=Number("N", parse_count, 1, MAX_JOBS), help="Threads. [default: every core]")
 moves_option = click.option(
     "--moves", type=FILE, metavar="FILE", help="Moves already played: an export, or one a line, such as 3>7 or deal."
 )

@@ -4,8 +4,17 @@ from contextlib import closing
 import click
 
 from solver.api import solve as api
+from solver.api.blind import blind_strength, play_blind
 from solver.api.export import Format, export
-from solver.cli.options import AMOUNT, Selection, deal_options, limit_options, moves_option, output_options
+from solver.cli.options import (
+    AMOUNT,
+    Selection,
+    deal_options,
+    limit_options,
+    moves_option,
+    output_options,
+    player_options,
+)
 from solver.cli.progress import progress_bar, streams_to_screen
 from solver.cli.status import Status
 from solver.engine.settings import DEFAULT_SHORTEN, Settings
@@ -26,6 +35,7 @@ from solver.game.verdict import Verdict
 )
 @click.option("--steps", is_flag=True, help="Show the board after each move.")
 @output_options("text", "json", "csv", "html")
+@player_options
 @limit_options
 def solve(
     selection: Selection,
@@ -34,6 +44,8 @@ def solve(
     steps: bool,
     form: Format,
     output: str | None,
+    player: str | None,
+    strength: str | None,
     settings: Settings,
     jobs: int | None,
 ) -> None:
@@ -44,9 +56,13 @@ def solve(
       spidersolve solve wisp --seed 1
       spidersolve solve tarantula --seed 7 --format html --output 7.html
       spidersolve solve tarantula --count 100 --format csv --output lines.csv
+      spidersolve solve wisp --count 100 --player blind --format json --output games.json
     """
     if steps and form != "text":
         raise BadInput(f"--steps goes with text, not with --format {form}")
+    blind = blind_strength(player, strength, settings)
+    if blind and shorten:
+        raise BadInput("a blind game is shown as it was played, so leave out --shorten")
     if moves:
         boards, count = iter([replay(*selection.game(moves)).end]), 1
     else:
@@ -61,7 +77,10 @@ def solve(
         yield solution
 
     def many() -> Iterator[Solution]:
-        solutions = api.solve_many(boards, settings, jobs=jobs, shorten=shorten or 0)
+        if blind:
+            solutions = play_blind(boards, blind, jobs=jobs)
+        else:
+            solutions = api.solve_many(boards, settings, jobs=jobs, shorten=shorten or 0)
         with closing(solutions), progress_bar("deals", count, not streams_to_screen(output)) as advance:
             for done, solution in enumerate(solutions, 1):
                 yield solution
@@ -76,7 +95,7 @@ def solve(
             example = example or f"{describe_deal(solution.board)} is {describe_verdict(solution)}"
         return solution
 
-    export(map(watch, one() if count == 1 else many()), output, form, steps)
+    export(map(watch, one() if count == 1 and not blind else many()), output, form, steps)
     if unknown:
         if count > 1 or form != "text" or output:
             click.echo(f"{plural(unknown, 'deal')} left unknown. {example}", err=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from solver.batch.findings import Effort, Estimate, Findings, Pass, Recheck, Report
 from solver.batch.player import LOST, UNKNOWN, WON, Player
 from solver.batch.version import solver_version
+from solver.engine.settings import Settings
 from solver.formats.rules import house_terms
 
 if TYPE_CHECKING:
@@ -28,13 +29,13 @@ def estimate_json(estimate: Estimate) -> str:
         "precision": estimate.precision,
         "version": solver_version(),
     }
-    return json.dumps(_findings(estimate) | run | asdict(estimate.player.settings)) + "\n"
+    return json.dumps(_findings(estimate) | run | _settings(estimate.player, estimate.player.settings)) + "\n"
 
 
 def report_json(report: Report) -> str:
     """One field a line, which keeps a published study easy to read and to compare."""
     record = _findings(report) | {
-        "passes": [_pass(one) for one in report.passes],
+        "passes": [_pass(report.player, one) for one in report.passes],
         "positions": {verdict: _effort(effort) for verdict, effort in report.effort.items()},
         **{f"{verdict}_seeds": list(map(str, seeds)) for verdict, seeds in report.seeds.items()},
     }
@@ -82,9 +83,14 @@ def _recheck(recheck: Recheck) -> Record:
     return recheck._asdict() | {"corrected": len(corrected), "corrected_seeds": corrected}
 
 
-def _pass(one: Pass) -> Record:
+def _pass(player: Player, one: Pass) -> Record:
     work = {"deals": one.deals, "cpu_seconds": round(one.cpu_seconds, 3)}
-    return {"purpose": one.purpose, **work, "version": one.version, **asdict(one.settings)}
+    return {"purpose": one.purpose, **work, "version": one.version, **_settings(player, one.settings)}
+
+
+def _settings(player: Player, settings: Settings) -> Record:
+    """The limits on a search, which the blind player does not have."""
+    return {} if player.blind else asdict(settings)
 
 
 def _effort(effort: Effort) -> Record:

@@ -88,6 +88,7 @@ def _findings(found: Findings) -> Iterator[str]:
         + "\n"
         + _prose(
             "The lower end counts the unknown deals as lost, and the upper end as won." if found.unknown else "",
+            "The best play without peeking wins at least as often." if found.player.blind else "",
             _readings(found.player.rules),
         )
     )
@@ -134,11 +135,12 @@ def _effort_table(report: Report) -> str:
 
 
 def _pass_table(report: Report) -> str:
-    rows = [
+    rows = [("pass", "deals", "CPU time", "budget", "search", "solver")] + [
         (purpose, f"{deals:,}", _duration(seconds), f"{settings.budget or 0:,}", _search(settings), version)
         for purpose, version, settings, deals, seconds in report.passes
     ]
-    return _table([("pass", "deals", "CPU time", "budget", "search", "solver"), *rows]) if rows else ""
+    shown = ((*row[:3], row[-1]) if report.player.blind else row for row in rows)  # its strength is its only setting
+    return _table(shown) if report.passes else ""
 
 
 def _search(settings: Settings) -> str:

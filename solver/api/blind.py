@@ -1,0 +1,65 @@
+"""Whole games by the blind player, who sees no hidden card."""
+
+from collections.abc import Generator, Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from solver.api.boards import require_seen
+from solver.api.solve import DEFAULTS, refereed_win, spread
+from solver.api.startup import interruptibly
+from solver.engine.blind.strengths import DEFAULT_STRENGTH, strength_named
+from solver.engine.settings import Settings
+from solver.game.board import Board
+from solver.game.errors import BadInput
+from solver.game.referee import replay
+from solver.game.rules import Rules
+from solver.game.solution import Solution
+from solver.game.verdict import Verdict
+
+if TYPE_CHECKING:
+    from solver.engine.blind.player import BlindPlayer
+
+PLAYERS = ("all-knowing", "blind")
+
+
+def play_blind(
+    boards: Iterable[Board], strength: str = DEFAULT_STRENGTH, *, jobs: int | None = None
+) -> Generator[Solution, None, None]:
+    """Play boards without looking at their hidden cards, and yield the games, won or resigned, in order."""
+    for rules, same_game in groupby(map(require_seen, boards), key=lambda board: board.rules):
+        player = start_player(rules, strength)
+        yield from spread(player, partial(_refereed_game, player), same_game, jobs)
+
+
+def start_player(rules: Rules, strength: str) -> "BlindPlayer":
+    def start() -> "BlindPlayer":
+        from solver.engine.blind.player import BlindPlayer
+
+        return BlindPlayer(rules, strength)
+
+    return interruptibly(start)
+
+
+def blind_strength(player: str | None, strength: str | None, settings: Settings) -> str | None:
+    """The strength that these options ask for, or None for the all-knowing player. A strength alone means blind."""
+    if player not in (None, *PLAYERS):
+        raise BadInput(f"unknown player {player!r}; the players are {', '.join(PLAYERS)}")
+    if player != "blind" and strength is None:
+        return None
+    if player == "all-knowing":
+        raise BadInput("a strength is for the blind player; the all-knowing one takes a budget")
+    if replace(settings, memory=DEFAULTS.memory) != DEFAULTS:
+        raise BadInput("the blind player takes a strength, and no budget, time limit, engine or pruning")
+    strength_named(chosen := DEFAULT_STRENGTH if strength is None else strength)
+    return chosen
+
+
+def _refereed_game(player: "BlindPlayer", board: Board) -> Solution:
+    started = perf_counter()
+    verdict, moves, positions, _ = player.solve(board)
+    seconds = perf_counter() - started
+    steps = refereed_win(board, moves) if verdict is Verdict.WON else replay(board, moves).steps
+    return Solution(board, verdict, steps, positions, seconds)

@@ -1,0 +1,32 @@
+import click
+
+from solver.api import hint as api
+from solver.cli.options import Selection, deal_options, jobs_option, moves_option, output_options
+from solver.formats.hint import write_hint_json, write_hint_text
+from solver.formats.output import open_output
+from solver.game.referee import replay
+
+
+@click.command()
+@deal_options(count_help=None)
+@moves_option
+@click.option("--use-known", is_flag=True, help="Use the hidden cards that the board names: you saw them, and undid.")
+@output_options("text", "json")
+@jobs_option
+def hint(
+    selection: Selection, moves: str | None, use_known: bool, form: str, output: str | None, jobs: int | None
+) -> None:
+    """Tell the next move without looking at hidden cards.
+
+    Write ?? for each card that you have not seen. The answer has the moves up to the next new card, and the chance of
+    winning by following the hints.
+
+    \b
+    Examples:
+      spidersolve hint --board data/wisp-unseen.txt
+      spidersolve hint tarantula --seed 7 --format json
+    """
+    board = replay(*selection.game(moves, allow_unseen=True)).end
+    with open_output(output) as stream:
+        advice = api.hint(board, use_known=use_known, jobs=jobs)
+        (write_hint_json if form == "json" else write_hint_text)(advice, stream)
