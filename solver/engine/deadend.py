@@ -1,73 +1,118 @@
 """The dead-end bound: counting that shows an endgame is lost, without visiting its rearrangements.
+
+Once the stock is gone, nearly all moves only shuffle cards between parents of one rank, and can be taken back. The
+bound collapses those positions into a *dig*, which says how far each column has been dug and forgets where the cards
+that came off now lie. A dig allows all that its real positions allow, so if no dig gets anywhere, no real line does.
+
+Each column that is not dug out has an *anchor*: the head of its highest group that has never moved. The cards that lie
+or lay above an anchor are *loose*, and a column with no anchor is a *floor*. In every real position of a dig:
+
+1. Each loose card lies on a floor, or on an anchor or loose card one rank higher. Count such parents, less loose
+   cards, for each rank: its `slack`. Where that is negative, the cards left over take floors, and the rest are `spare`.
+2. A group moves only when its last card is bare and there is another bare place to put it. Each of the two needs a
+   slack parent of the right rank, or else a spare floor, which by 1 is the only way to free a parent. The last card
+   must be one that can be `bare`, and the cards above it ones that can be `linked` to their own suit.
+3. A card comes to be bare only when the card on it moves, and linked only by moving onto its own parent, then bare.
+   Both sets start from the real position and only grow, so they hold for any moment of any line.
+4. A run leaves only when all its cards are linked. Its loose cards are counted as if they stayed, each on its parent,
+   which changes no slack; its King needs no floor from then on.
+
+Only a move or removal of an anchor changes the dig, and 2 and 4 admit every such move. A win digs out every column.
+
+Four shortcuts each allow more, never less. Lifting an anchor off a parent or a floor, or removing it, leaves no less
+slack or room than before, so that is done at once. Digs that differ only in such steps, or in their sets, are merged.
+Identical cards share their place in the sets. And where groups and runs match suits differently, the looser way serves
+for both.
 """
 
 import numpy as np
 
 from solver.engine.intrinsics import LANES, copy, lowest_bit
 from solver.engine.jit import Record, fields, kernel, routine
-from solver.engine.position import FLOOR, face_up, joined, rank
+from solver.engine.position import ACE, FLOOR, continues, face_up, rank
 
-MAX_DIGS = 256
-ROOMY = 3
-_EVERY_SUIT = 0x0001000100010001
+_MAX_DIGS = 1024
+_INDEX_SIZE = 4096
+_ROOMY = 7  # With this many spare floors an endgame is hardly ever lost, so the bound gives up.
+_EVERY_SUIT = 0x0001_0001_0001_0001  # Sets of cards have a bit for each loose_value: 16 for each suit.
 
 DIG = fields(
-    anchor=(np.uint8, LANES),  # by column; FLOOR once dug out
-    slack=(np.int8, LANES),  # by rank: parents, less loose cards
-    dug=(np.int64, 2),  # a bit for each anchor that has left
-    exposed=np.int64,
+    anchor=(np.uint8, LANES),  # by column
+    slack=(np.int8, LANES),  # by rank
+    lifted=(np.int64, 2),  # a bit for each card that was an anchor
+    name=np.uint64,  # a hash of the lifts that used something up
     bare=np.int64,
     linked=np.int64,
-    kings=(np.int8, 4),  # loose Kings that need a floor, by kind of run
-    spare=np.int16,  # floors, less loose cards that have no parent
-    free=np.int16,  # a bit for each rank with slack
+    kings=(np.int8, 4),  # by suit: loose Kings that take a floor
+    spare=np.int16,
+    slack_ranks=np.int16,  # a bit for each rank with positive slack
+    easy=np.int16,  # a bit for each column whose anchor lies on a parent or a floor
+    waiting=np.bool_,
 )
-DIGS = fields(all=(DIG, MAX_DIGS), stack=(np.uint8, MAX_DIGS), stats=(np.int64,4))
+DIGS = fields(all=(DIG, _MAX_DIGS), stack=(np.uint16, _MAX_DIGS), index=(np.uint16, _INDEX_SIZE), stats=(np.int64,4))
 
 
 @routine
-def is_dead_end(game: Record, position: Record, digs: Record) -> bool:
+def is_dead_end(game: Record, position: Record, digs: Record, effort: int) -> bool:
+    """Whether the position is certainly lost, as far as looking at `effort` digs can tell."""
     if position.undealt:
         return False
     _start(game, position, digs.all[0])
     digs.stack[0] = 0
-    count = depth = 1
-    while depth:
-        depth -= 1
-        dig = digs.all[digs.stack[depth]]
+    count = waiting = 1
+    while waiting:
+        waiting -= 1
+        effort -= 1
+        dig = digs.all[digs.stack[waiting]]
+        dig.waiting = False
         digs.stats[0] += 1
-        movable = _take_free_steps(game, position, dig)
-        if dig.spare >= min(ROOMY, game.columns):
-            digs.stats[1] += 1
+        columns = _take_easy_steps(game, position, dig)
+        if dig.spare >= min(_ROOMY, game.columns) or effort < 0 or count + game.columns > _MAX_DIGS:
+            digs.stats[1 + (dig.spare < 3)] += 1
             return False
-        while movable:
-            column = lowest_bit(movable)
-            movable &= movable - 1
+        while columns:
+            column = lowest_bit(columns)
+            columns &= columns - 1
             deeper = digs.all[count]
             copy(deeper, dig)
+            deeper.name += _hash(dig.anchor[column])
             _lift(game, position, deeper, column)
-            if _is_new(digs, count):
-                digs.stack[depth] = count
-                depth, count = depth + 1, count + 1
-                if count == MAX_DIGS:
-                    digs.stats[2] += 1
-                    return False
+            slot = deeper.name >> np.uint64(52)
+            place = np.int64(digs.index[slot])
+            if place >= count or digs.all[place].name != deeper.name or not _merge(game, position, digs.all[place], deeper):
+                place = digs.index[slot] = count
+                count += 1
+            elif not deeper.waiting:
+                continue
+            if not digs.all[place].waiting:
+                digs.all[place].waiting = True
+                digs.stack[waiting] = place
+                waiting += 1
     return True
 
 
 @kernel
-def _is_new(digs: Record, count: int) -> bool:
-    new = digs.all[count]
-    for index in range(count):
-        old = digs.all[index]
-        if (old.dug[0] ^ new.dug[0]) | (old.dug[1] ^ new.dug[1]) == 0 and new.linked & ~old.linked | new.bare & ~old.bare == 0:
-            return False
+def _hash(card: int) -> int:
+    bits = np.uint64(card) * np.uint64(0x9E3779B97F4A7C15)
+    return (bits ^ bits >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+
+
+@kernel
+def _merge(game, position, old, new):
+    extra = new.lifted[0] & ~old.lifted[0] | new.lifted[1] & ~old.lifted[1]
+    new.waiting = (extra | new.bare & ~old.bare | new.linked & ~old.linked) != 0
+    if new.waiting:
+        old.bare |= new.bare
+        old.linked |= new.linked
+        for column in range(game.columns if extra else 0):
+            while new.lifted[old.anchor[column] >> 6] >> (old.anchor[column] & 63) & 1:
+                _lift(game, position, old, column)
     return True
 
 
 @kernel
 def _start(game: Record, position: Record, dig: Record) -> None:
-    dig.dug[0] = dig.dug[1] = dig.exposed = dig.bare = dig.linked = dig.spare = dig.free = 0
+    dig.lifted[0] = dig.lifted[1] = dig.name = dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = 0
     for index in range(LANES):
         dig.slack[index] = dig.kings[index & 3] = 0
     for column in range(game.columns):
@@ -75,61 +120,69 @@ def _start(game: Record, position: Record, dig: Record) -> None:
 
 
 @kernel
-def _chains(cards, linked):
-    """The cards, and each card that a chain of links leads up to from them."""
-    return cards | (linked + (cards & linked) ^ linked)
+def _take_easy_steps(game: Record, position: Record, dig: Record) -> int:
+    """Lift all that costs nothing, and return the columns whose anchors can move at a cost."""
+    while True:
+        cards = _movable_cards(dig)
+        finished = _chains(_EVERY_SUIT << ACE, dig.linked) & _EVERY_SUIT << game.king
+        if finished and _release_kings(dig, finished >> game.king):
+            continue
+        columns = _columns_among(game, dig, cards)
+        easy = columns & dig.easy | (_columns_among(game, dig, finished) if finished else 0)
+        if not easy:
+            return columns
+        while easy:
+            _lift(game, position, dig, lowest_bit(easy))
+            easy &= easy - 1
 
 
 @kernel
-def _movable(dig):
-    free = dig.free * _EVERY_SUIT
+def _movable_cards(dig: Record) -> int:
+    """Grow the two sets as far as they go (point 3), and return the cards that can move (point 2)."""
+    placed = dig.slack_ranks * _EVERY_SUIT
+    bare, linked = dig.bare, dig.linked
     while True:
-        easy, hard = _chains(dig.bare, dig.linked), _chains(dig.bare & free << 1, dig.linked)
-        movable = easy if dig.spare > 1 else (easy & free | hard) if dig.spare == 1 else hard & free
-        linked = dig.linked | movable & dig.bare >> 1
-        bare = dig.bare | (movable & dig.linked) << 1
-        if linked == dig.linked and bare == dig.bare:
-            return movable
-        dig.linked, dig.bare = linked, bare
+        cleared, cleared_by_floor = _chains(bare & placed << 1, linked), _chains(bare, linked)
+        movable = cleared & placed
+        movable |= (cleared | cleared_by_floor & placed) if dig.spare > 0 else 0
+        movable |= cleared_by_floor if dig.spare > 1 else 0
+        more_linked, more_bare = movable & bare >> 1 & ~linked, (movable & linked) << 1 & ~bare
+        if not more_linked | more_bare:
+            dig.bare, dig.linked = bare, linked
+            return int(movable)
+        bare, linked = bare | more_bare, linked | more_linked
 
 
 @kernel
-def _take_free_steps(game: Record, position: Record, dig: Record) -> int:
-    while True:
-        cards = _movable(dig)
-        finished = _chains(_EVERY_SUIT << 1, dig.linked) & _EVERY_SUIT << game.king
-        if finished:
-            for kind in range(4):
-                if finished >> 16 * kind + game.king & 1:
-                    dig.spare += dig.kings[kind]
-                    dig.kings[kind] = 0
-            cards = _movable(dig)
-        movable, stepped = 0, False
-        for column in range(game.columns):
-            card = dig.anchor[column]
-            if finished >> game.loose_value[card] & 1:
-                dig.dug[card >> 6] |= 1 << (card & 63)
-                _uncover(game, position, dig, column, face_up(position.below[card]))
-                stepped = True
-            elif cards >> game.loose_value[card] & 1:
-                link = position.below[card]
-                if link == FLOOR or rank(link) == rank(card) + 1:
-                    _lift(game, position, dig, column)
-                    stepped = True
-                else:
-                    movable |= 1 << column
-        if not stepped:
-            return movable
+def _chains(cards: int, linked: int) -> int:
+    """The cards, and all that links lead up to from them: the carry of an addition runs along the links."""
+    return cards | linked + (cards & linked) ^ linked
+
+
+@kernel
+def _release_kings(dig: Record, suits: int) -> bool:
+    before = dig.spare
+    for suit in range(4):
+        if suits >> 16 * suit & 1:
+            dig.spare += dig.kings[suit]
+            dig.kings[suit] = 0
+    return bool(dig.spare > before)
+
+
+@kernel
+def _columns_among(game: Record, dig: Record, cards: int) -> int:
+    columns = 0
+    for column in range(game.columns):
+        columns |= (cards >> game.loose_value[dig.anchor[column]] & 1) << column
+    return columns
 
 
 @kernel
 def _lift(game: Record, position: Record, dig: Record, column: int) -> None:
     card = dig.anchor[column]
-    dig.dug[card >> 6] |= 1 << (card & 63)
+    dig.lifted[card >> 6] |= 1 << (card & 63)
     dig.kings[game.loose_value[card] >> 4] += rank(card) == game.king
-    dig.slack[rank(card)] -= 1
-    dig.spare -= dig.slack[rank(card)] < 0
-    dig.free &= ~((dig.slack[rank(card)] <= 0) << rank(card))
+    _add_slack(dig, rank(card), -1)
     _uncover(game, position, dig, column, face_up(position.below[card]))
 
 
@@ -138,12 +191,19 @@ def _uncover(game: Record, position: Record, dig: Record, column: int, card: int
     if card == FLOOR:
         dig.spare += 1
     else:
-        child = rank(card) - 1
-        dig.spare += dig.slack[child] < 0
-        dig.slack[child] += 1
-        dig.free |= (dig.slack[child] > 0) << child
+        _add_slack(dig, rank(card) - 1, 1)
         dig.bare |= 1 << game.loose_value[card]
-        while game.loose_value[position.below[card]] == game.loose_value[card] + 1:
+        while continues(game.loose_value, card, position.below[card]):
             dig.linked |= 1 << game.loose_value[card]
             card = position.below[card]
+    link = position.below[card]
     dig.anchor[column] = card
+    dig.easy = dig.easy & ~(1 << column) | ((link == FLOOR) | (rank(link) == rank(card) + 1)) << column
+
+
+@kernel
+def _add_slack(dig: Record, of_rank: int, change: int) -> None:
+    before = dig.slack[of_rank]
+    dig.slack[of_rank] = before + change
+    dig.spare += min(before + change, 0) - min(before, 0)
+    dig.slack_ranks = dig.slack_ranks & ~(1 << of_rank) | (before + change > 0) << of_rank

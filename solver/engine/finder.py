@@ -58,7 +58,7 @@ def find(game, style, root, budget, halt, work, nodes, items, seen):
                     return work.used
                 assess(game, style, node.position, node.score)
             if rows == 0 and style.bound and (move == DEAL or (progress and style.bound > 1)):
-                if is_dead_end(game, node.position, work.digs):
+                if is_dead_end(game, node.position, work.digs, 100):
                     continue
             if work.positions >= budget or halt[0]:
                 return 0

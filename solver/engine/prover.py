@@ -70,7 +70,7 @@ def prove(game: Record, terms: Record, proof: Record, frames: Array, stack: Arra
             return WON
         # A move that can be taken back cannot lose the game, so there is no use in asking the bound again.
         ask = proof.pruning and (unmarked or not is_reversible(parent.position, move))
-        if ask and is_dead_end(game, child.position, proof.digs):
+        if ask and is_dead_end(game, child.position, proof.digs, 2000):
             continue
         if unmarked:
             compute_key(game, terms, child.position, proof.pruning, child.key)
