@@ -17,7 +17,8 @@ from solver.engine.memory import Ledger
 from solver.engine.packing import pack_rules
 from solver.engine.position import POSITION
 from solver.engine.proof import Proof
-from solver.engine.schedule import LARGEST_SIZE, OPENING_SIZE, Find, Prove, Schedule
+from solver.engine.styles import LARGEST_SIZE, weights_for
+from solver.engine.schedule import OPENING_SIZE, Find, Prove, Schedule
 from solver.engine.settings import Settings
 from solver.engine.sweep import NO_LINE, Workspace, sweep
 from solver.game.rules import Rules
@@ -49,7 +50,7 @@ class Bench:
 
     def __init__(self, rules: Rules, settings: Settings) -> None:
         self.game, self.settings, self.budget = pack_rules(rules), settings, settings.budget_for(rules)
-        self.schedule = Schedule(rules, settings.pruning)
+        self.schedule = Schedule(rules, weights_for(rules, "win"), settings.pruning)
         self.can_sweep = settings.engine == "auto" and settings.time_limit is None
         self.halt = np.zeros(1, np.bool_)
         self._threads = local()

@@ -27,20 +27,19 @@ for both.
 
 import numpy as np
 
-from solver.engine.intrinsics import LANES, copy, lowest_bit
-from solver.engine.jit import Record, fields, kernel, routine
+from solver.engine.intrinsics import LANES, copy, lowest_bit, scale, scramble
+from solver.engine.jit import Array, Record, fields, kernel, routine
 from solver.engine.position import ACE, FLOOR, continues, face_up, rank
 
 _MAX_DIGS = 1024
 _INDEX_SIZE = 4096
-_ROOMY = 7  # With this many spare floors an endgame is hardly ever lost, so the bound gives up.
 _EVERY_SUIT = 0x0001_0001_0001_0001  # Sets of cards have a bit for each loose_value: 16 for each suit.
 
 DIG = fields(
     anchor=(np.uint8, LANES),  # by column
     slack=(np.int8, LANES),  # by rank
     lifted=(np.int64, 2),  # a bit for each card that was an anchor
-    name=np.uint64,  # a hash of the lifts that used something up
+    costly=(np.int64, 2),  # those of them that were not easy; these name the dig
     bare=np.int64,
     linked=np.int64,
     kings=(np.int8, 4),  # by suit: loose Kings that take a floor
@@ -49,13 +48,18 @@ DIG = fields(
     easy=np.int16,  # a bit for each column whose anchor lies on a parent or a floor
     waiting=np.bool_,
 )
-DIGS = fields(all=(DIG, _MAX_DIGS), stack=(np.uint16, _MAX_DIGS), index=(np.uint16, _INDEX_SIZE), stats=(np.int64,4))
+DIGS = fields(
+    all=(DIG, _MAX_DIGS),
+    stack=(np.uint16, _MAX_DIGS),
+    index=(np.uint16, _INDEX_SIZE),
+    examined=np.int64,  # ever; fitting counts this as work
+)
 
 
 @routine
-def is_dead_end(game: Record, position: Record, digs: Record, effort: int) -> bool:
-    """Whether the position is certainly lost, as far as looking at `effort` digs can tell."""
-    if position.undealt:
+def is_dead_end(game: Record, position: Record, digs: Record, effort: int, roomy: int) -> bool:
+    """Whether the position is certainly lost. The bound gives up after `effort` digs, or at `roomy` spare floors."""
+    if position.undealt or not effort:
         return False
     _start(game, position, digs.all[0])
     digs.stack[0] = 0
@@ -63,56 +67,65 @@ def is_dead_end(game: Record, position: Record, digs: Record, effort: int) -> bo
     while waiting:
         waiting -= 1
         effort -= 1
+        digs.examined += 1
         dig = digs.all[digs.stack[waiting]]
         dig.waiting = False
-        digs.stats[0] += 1
         columns = _take_easy_steps(game, position, dig)
-        if dig.spare >= min(_ROOMY, game.columns) or effort < 0 or count + game.columns > _MAX_DIGS:
-            digs.stats[1 + (dig.spare < 3)] += 1
+        if dig.spare >= min(roomy, game.columns) or effort < 0 or count + game.columns > _MAX_DIGS:
             return False
         while columns:
             column = lowest_bit(columns)
             columns &= columns - 1
             deeper = digs.all[count]
             copy(deeper, dig)
-            deeper.name += _hash(dig.anchor[column])
+            _include(deeper.costly, dig.anchor[column])
             _lift(game, position, deeper, column)
-            slot = deeper.name >> np.uint64(52)
-            place = np.int64(digs.index[slot])
-            if place >= count or digs.all[place].name != deeper.name or not _merge(game, position, digs.all[place], deeper):
-                place = digs.index[slot] = count
+            place = _place_of(digs, count)
+            if place == count:
                 count += 1
-            elif not deeper.waiting:
+            elif not _merge(game, position, digs.all[place], deeper) or digs.all[place].waiting:
                 continue
-            if not digs.all[place].waiting:
-                digs.all[place].waiting = True
-                digs.stack[waiting] = place
-                waiting += 1
+            digs.all[place].waiting = True
+            digs.stack[waiting] = place
+            waiting += 1
     return True
 
 
 @kernel
-def _hash(card: int) -> int:
-    bits = np.uint64(card) * np.uint64(0x9E3779B97F4A7C15)
-    return (bits ^ bits >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+def _place_of(digs: Record, newest: int) -> int:
+    """Where the dig with the newest one's name is kept. Stale or lost entries in the index only cost a repeat."""
+    low, high = digs.all[newest].costly[0], digs.all[newest].costly[1]
+    slot = scale(scramble(np.uint64(low) ^ scramble(np.uint64(high))), _INDEX_SIZE)
+    place = np.int64(digs.index[slot])
+    if place < newest and digs.all[place].costly[0] == low and digs.all[place].costly[1] == high:
+        return int(place)
+    digs.index[slot] = newest
+    return newest
 
 
 @kernel
-def _merge(game, position, old, new):
-    extra = new.lifted[0] & ~old.lifted[0] | new.lifted[1] & ~old.lifted[1]
-    new.waiting = (extra | new.bare & ~old.bare | new.linked & ~old.linked) != 0
-    if new.waiting:
-        old.bare |= new.bare
-        old.linked |= new.linked
-        for column in range(game.columns if extra else 0):
-            while new.lifted[old.anchor[column] >> 6] >> (old.anchor[column] & 63) & 1:
-                _lift(game, position, old, column)
+def _merge(game: Record, position: Record, old: Record, new: Record) -> bool:
+    """Make a dig allow all that another of its name does, and say whether that changed it."""
+    further = new.lifted[0] & ~old.lifted[0] | new.lifted[1] & ~old.lifted[1]
+    if not further | new.bare & ~old.bare | new.linked & ~old.linked:
+        return False
+    old.bare |= new.bare
+    old.linked |= new.linked
+    for column in range(game.columns if further else 0):
+        while new.lifted[old.anchor[column] >> 6] >> (old.anchor[column] & 63) & 1:
+            _lift(game, position, old, column)
     return True
+
+
+@kernel
+def _include(cards: Array, card: int) -> None:
+    cards[card >> 6] |= 1 << (card & 63)
 
 
 @kernel
 def _start(game: Record, position: Record, dig: Record) -> None:
-    dig.lifted[0] = dig.lifted[1] = dig.name = dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = 0
+    dig.lifted[0] = dig.lifted[1] = dig.costly[0] = dig.costly[1] = 0
+    dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = 0
     for index in range(LANES):
         dig.slack[index] = dig.kings[index & 3] = 0
     for column in range(game.columns):
@@ -180,7 +193,7 @@ def _columns_among(game: Record, dig: Record, cards: int) -> int:
 @kernel
 def _lift(game: Record, position: Record, dig: Record, column: int) -> None:
     card = dig.anchor[column]
-    dig.lifted[card >> 6] |= 1 << (card & 63)
+    _include(dig.lifted, card)
     dig.kings[game.loose_value[card] >> 4] += rank(card) == game.king
     _add_slack(dig, rank(card), -1)
     _uncover(game, position, dig, column, face_up(position.below[card]))

@@ -1,83 +1,114 @@
-import numpy as np
-from numpy import uint64
+"""How the finder scores a position: a cost for each link, and a cost for the load on each column.
 
-from solver.engine.jit import Bits, Record, fields, kernel, routine
-from solver.engine.position import *
+The load's curve flattens as it rises, so one shallow column beside a deep one is better than two middling ones, and
+the finder digs for spaces. A shift changes one link and two loads, so scores are updated and hardly ever recomputed.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from solver.engine.intrinsics import scramble
+from solver.engine.jit import Record, fields, kernel, routine
+from solver.engine.position import DEAL, FLOOR, card_of, face_up, is_shift, row_length, source_of, target_of
 from solver.game.rules import MAX_COLUMNS
 
-KINDS = 256
-MAX_LOAD = 1024
+
+class Lies(IntEnum):
+    """How a card lies. A link's kind is 16 times this, plus the card's rank."""
+
+    IN_RUN = 0
+    IN_GROUP = 1  # but not in a run
+    ON_FLOOR = 2
+    ON_PARENT = 3  # of another suit
+    # The rest are breaks: once the card leaves, it cannot go back.
+    ON_HIGHER = 4
+    ON_EQUAL = 5
+    ON_CHILD = 6
+    ON_LOWER = 7
+
+
+ON_HIDDEN = 4  # added to a break when the card under it is face down
+KINDS = 16 * 12
+FIRST_BREAK = 16 * Lies.ON_HIGHER.value
+LOADS = 1024
+
 STYLE = fields(
-    cost=(np.int16, KINDS), load=(np.int16, KINDS), preview=(np.int16, KINDS), detail=(np.uint32, KINDS), curve=(np.int16, MAX_LOAD),
-    step=np.int64, idle=np.int64, repeat=np.int64, every_move=np.bool_, bound=np.int64, quota=(np.int64, 8), size=np.int64,
+    cost=(np.int16, KINDS),
+    load=(np.int16, KINDS),
+    curve=(np.int16, LOADS),
+    detail=(np.int32, KINDS),  # a mask for the part of a link that tells positions apart
+    step=np.int64,  # the cost of each move made, in sixteenths, before the last row
+    last_step=np.int64,  # and after it
+    boredom=np.int64,  # the cost of each earlier position with the same breaks, in sixteenths
+    every_move=np.bool_,
+    bound_effort=np.int64,
+    quota=(np.int64, 6),  # positions in a stage, by rows still to come; the last serves for any more
+    size=np.int64,  # of all the stages together
 )
-SCORE = fields(key=np.uint64, cost=np.int32, dig=np.uint32, load=(np.int16, MAX_COLUMNS))
+SCORE = fields(key=np.uint64, breaks=np.uint64, load=(np.int16, MAX_COLUMNS), cost=np.int64)
 
 
 @kernel
-def kind_of(game, card, link):
-    return game.link_kind[card, link]
-
-
-@kernel
-def link_key(game, style, card, link):
-    kind = kind_of(game, card, link)
-    bits = uint64((link << 16 | card << 8 | kind) & style.detail[kind]) * uint64(0x9E3779B97F4A7C15)
-    return (bits ^ bits >> uint64(32)) * uint64(0xBF58476D1CE4E5B9)
-
-
-@kernel
-def link_gain(game, style, score, card, link, column, sign):
-    """How much the cost changes when a link joins a column (sign 1) or leaves it (sign -1)."""
-    kind, load = kind_of(game, card, link), score.load[column]
-    return sign * style.cost[kind] + style.curve[load + sign * style.load[kind] & MAX_LOAD - 1] - style.curve[load & MAX_LOAD - 1]
-
-
-@kernel
-def count_link(game, style, score, card, link, column, sign):
-    score.cost += link_gain(game, style, score, card, link, column, sign)
-    score.load[column] += sign * style.load[kind_of(game, card, link)]
-    score.key += uint64(sign) * link_key(game, style, card, link)
-    score.dig += sign * (kind_of(game, card, link) >= 64) * (card * card * card * 40503 >> 3)
+def is_break(game: Record, card: int, link: int) -> bool:
+    return bool(game.link_kind[card, link] >= FIRST_BREAK)
 
 
 @routine
-def assess(game, style, position, score):
-    score.key, score.cost, score.dig = 0, 0, 0
+def assess(game: Record, style: Record, position: Record, score: Record) -> None:
+    score.key = score.breaks = score.cost = 0
     for column in range(game.columns):
         score.load[column] = 0
         card = np.int64(position.top[column])
         while card != FLOOR:
-            count_link(game, style, score, card, position.below[card], column, 1)
+            _count_link(game, style, score, card, position.below[card], column, 1)
             card = face_up(position.below[card])
 
 
 @kernel
-def shift_cost(game, style, position, score, move):
-    card, target = card_of(move), target_of(move)
-    return (score.cost + link_gain(game, style, score, card, position.below[card], source_of(move), -1)
-        + link_gain(game, style, score, card, position.top[target], target, 1))
+def count_move(game: Record, style: Record, position: Record, score: Record, move: int) -> None:
+    """Update a score for a move about to be played. If a run leaves, assess the position afresh."""
+    if is_shift(move):
+        card, target = card_of(move), target_of(move)
+        _count_link(game, style, score, card, position.below[card], source_of(move), -1)
+        _count_link(game, style, score, card, position.top[target], target, 1)
+    elif move == DEAL:
+        card = position.stock
+        for column in range(row_length(game, position)):
+            _count_link(game, style, score, card, position.top[column], column, 1)
+            card = position.below[card]
 
 
 @kernel
-def deal_cost(game, style, position, score):
-    cost, card = np.int64(score.cost), position.stock
+def shift_cost(game: Record, style: Record, position: Record, score: Record, move: int) -> int:
+    """What a shift adds to the cost."""
+    card, target = card_of(move), target_of(move)
+    leaving = _link_cost(game, style, score, card, position.below[card], source_of(move), -1)
+    return leaving + _link_cost(game, style, score, card, position.top[target], target, 1)
+
+
+@kernel
+def deal_cost(game: Record, style: Record, position: Record, score: Record) -> int:
+    cost, card = 0, position.stock
     for column in range(row_length(game, position)):
-        cost += link_gain(game, style, score, card, position.top[column], column, 1)
-        cost += style.preview[kind_of(game, card, position.top[column])]
+        cost += _link_cost(game, style, score, card, position.top[column], column, 1)
         card = position.below[card]
     return cost
 
 
 @kernel
-def count_move(game, style, position, score, move):
-    """Update a score for a shift or deal that is about to be played."""
-    if move == DEAL:
-        card = position.stock
-        for column in range(row_length(game, position)):
-            count_link(game, style, score, card, position.top[column], column, 1)
-            card = position.below[card]
-    elif is_shift(move):
-        card, target = card_of(move), target_of(move)
-        count_link(game, style, score, card, position.below[card], source_of(move), -1)
-        count_link(game, style, score, card, position.top[target], target, 1)
+def _link_cost(game: Record, style: Record, score: Record, card: int, link: int, column: int, sign: int) -> int:
+    """What the cost gains when a link joins a column (sign 1) or leaves it (sign -1)."""
+    kind, before = game.link_kind[card, link], score.load[column]
+    after = before + sign * style.load[kind]
+    return int(sign * style.cost[kind] + style.curve[after & LOADS - 1] - style.curve[before & LOADS - 1])
+
+
+@kernel
+def _count_link(game: Record, style: Record, score: Record, card: int, link: int, column: int, sign: int) -> None:
+    kind = game.link_kind[card, link]
+    term = np.uint64(sign) * scramble((link << 16 | card << 8 | kind) & style.detail[kind])
+    score.cost += _link_cost(game, style, score, card, link, column, sign)
+    score.load[column] += sign * style.load[kind]
+    score.key += term
+    score.breaks += term * np.uint64(kind >= FIRST_BREAK)

@@ -1,115 +1,145 @@
+"""The finder: a best-first search that takes one stock row at a time. It finds lines and proves nothing.
+
+Each stage spends a quota of positions between two rows, cheapest first. Every position that can deal offers the result
+to the next stage. A move waits in the queue unplayed, so the many that are never reached cost almost nothing.
+"""
+
 import numpy as np
-from numpy import uint64
 
 from solver.engine import queue
-from solver.engine.intrinsics import *
-from solver.engine.jit import *
-from solver.engine.position import *
-from solver.engine.movegen import *
-from solver.engine.evaluation import *
-from solver.engine.deadend import *
+from solver.engine.deadend import DIGS, is_dead_end
+from solver.engine.evaluation import SCORE, assess, count_move, deal_cost, is_break, shift_cost
+from solver.engine.intrinsics import copy, scale
+from solver.engine.jit import Array, Bits, Record, fields, kernel, routine
+from solver.engine.movegen import MAX_MOVES, legal_moves, promising_moves
+from solver.engine.position import DEAL, POSITION, REMOVE, card_of, is_shift, is_won, play, rank, too_few_cards
 
-ITEMS_PER_NODE, SLOTS_PER_NODE = 4, 4
-NODE = fields(position=POSITION, score=SCORE, parent=np.int32, move=np.int32, depth=np.int32, idle=np.int32)
-FINDER = fields(positions=np.int64, used=np.int64, items=np.int64, queues=(queue.QUEUE, 2), moves=(np.int32, MAX_MOVES), digs=DIGS, visits=(np.int32, 1024))
+ITEMS_PER_NODE = 4  # room for queued moves; any beyond are dropped
+SLOTS_PER_NODE = 5  # for each position of a quota: four to remember keys, and one to count sets of breaks
+_ROOMY = 2  # With this many spare floors, searching is quicker than counting on.
+_REMOVAL_GAIN = 100
+
+NODE = fields(position=POSITION, score=SCORE, parent=np.int32, move=np.int32, length=np.int64)
+FINDER = fields(
+    positions=np.int64,
+    nodes=np.int64,  # in use
+    items=np.int64,  # in use; a node's deal has the item of the node's own number
+    quota=np.int64,
+    queues=(queue.QUEUE, 2),
+    moves=(np.int32, MAX_MOVES),
+    digs=DIGS,
+)
 
 
 @routine
-def find(game, style, root, budget, halt, work, nodes, items, seen):
-    """Return the winning node, or -1."""
+def find(
+    game: Record,
+    style: Record,
+    root: Record,
+    budget: int,
+    halt: Array,
+    work: Record,
+    nodes: Array,
+    items: Array,
+    slots: Array,
+) -> int:
+    """Return the number of a node that is won, or 0."""
     copy(nodes[0].position, root)
     assess(game, style, root, nodes[0].score)
-    nodes[0].move = nodes[0].depth = nodes[0].idle = 0
-    work.used = 1
-    rows = (root.undealt + game.columns - 1) // game.columns
-    queue.clear(work.queues[rows & 1], nodes[0].score.cost)
-    first = True
-    while rows >= 0:
+    nodes[0].move = nodes[0].length = work.nodes = 0
+    first_rows = (root.undealt + game.columns - 1) // game.columns
+    queue.clear(work.queues[first_rows & 1], nodes[0].score.cost)
+    for rows in range(first_rows, -1, -1):
         now, later = work.queues[rows & 1], work.queues[~rows & 1]
-        quota = style.quota[min(rows, 7)]
-        slots = 4 * quota
-        for index in range(slots):
-            seen[index] = 0
-        if style.repeat:
-            for index in range(1024):
-                work.visits[index] = 0
+        # A board from a file may have more rows than the style has room for.
+        left = work.quota = min(style.quota[min(rows, len(style.quota) - 1)], style.size - work.nodes - 2)
+        if left < 1:
+            break
         work.items = style.size
-        queue.clear(later, nodes[work.used - 1].score.cost)
-        if first:
-            first = False
-            _is_new(seen, slots, nodes[0].score.key)
-            _expand(game, style, work, nodes, 0, items, now, later)
-        tries = 4 * quota
-        while quota and not queue.is_empty(now):
+        for index in range(SLOTS_PER_NODE * work.quota):
+            slots[index] = 0
+        queue.clear(later, _priority(style, nodes[max(work.nodes - 1, 0)]))
+        if rows == first_rows:
+            _is_new(work, slots, nodes[0].score.key)
+            _expand(game, style, work, nodes[0], items, slots, now, later)
+        while left and not queue.is_empty(now):
             item = queue.pop(now, items)
-            parent, node, move = nodes[item.parent], nodes[work.used], item.move
+            parent, node, move = nodes[np.uint32(item.parent)], nodes[work.nodes], item.move
             copy(node.score, parent.score)
             count_move(game, style, parent.position, node.score, move)
-            if rank(move) != REMOVE and not _is_new(seen, slots, node.score.key):
+            if rank(move) != REMOVE and not _is_new(work, slots, node.score.key):
                 continue
+            left -= 1
             copy(node.position, parent.position)
-            node.parent, node.move = item.parent, move
-            node.depth = 0 if move == DEAL else parent.depth + 1
-            progress = move == DEAL or kind_of(game, card_of(move), parent.position.below[card_of(move)]) >= 64
-            node.idle = 0 if progress else parent.idle + 1
-            quota -= 1
+            node.parent, node.move, node.length = item.parent, move, parent.length + (rank(move) != REMOVE)
             if play(game, node.position, move):
                 if is_won(game, node.position):
-                    return work.used
-                assess(game, style, node.position, node.score)
-            if rows == 0 and style.bound and (move == DEAL or (progress and style.bound > 1)):
-                if is_dead_end(game, node.position, work.digs, 100):
+                    return int(work.nodes)
+                if too_few_cards(game, node.position, 0):
                     continue
+                assess(game, style, node.position, node.score)
+            if move == DEAL and is_dead_end(game, node.position, work.digs, style.bound_effort, _ROOMY):
+                continue
             if work.positions >= budget or halt[0]:
                 return 0
-            work.used += 1
-            _expand(game, style, work, nodes, work.used - 1, items, now, later)
-        rows -= 1
+            _expand(game, style, work, node, items, slots, now, later)
     return 0
 
 
 @kernel
-def _is_new(seen, slots, key):
-    mark = np.uint32(key >> uint64(8)) | np.uint32(1)
-    index = scale(key, slots)
-    while seen[index]:
-        if seen[index] == mark:
-            return False
-        index = index + 1 if index + 1 < slots else 0
-    seen[index] = mark
-    return True
-
-
-@routine
-def _expand(game, style, work, nodes, index, items, now, later):
-    node = nodes[index]
-    position = node.position
-    work.positions += 1
-    if style.every_move:
-        count = legal_moves(game, position, work.moves)
-    else:
-        count = promising_moves(game, position, work.moves)
-    work.visits[node.score.dig & 1023] += 1
-    delay = node.depth * style.step >> 2
-    stale = node.idle * style.idle + work.visits[node.score.dig & 1023] * style.repeat >> 4
-    for choice in range(count):
-        move = work.moves[choice]
-        if move == DEAL:
-            items[index].parent, items[index].move = index, move
-            queue.push(later, items, index, deal_cost(game, style, position, node.score) + (stale >> 1))
-        elif work.items < ITEMS_PER_NODE * style.size and (card_of(move) != card_of(node.move) or not is_shift(move)):
-            cost = shift_cost(game, style, position, node.score, move) if is_shift(move) else node.score.cost - 100
-            progress = kind_of(game, card_of(move), position.below[card_of(move)]) >= 64
-            items[work.items].parent, items[work.items].move = index, move
-            queue.push(now, items, work.items, cost + delay + (0 if progress else stale))
-            work.items += 1
-
-
-@kernel
-def trace(nodes, last, line):
+def trace(nodes: Array, last: int, line: Array) -> int:
+    """Write the moves that lead to a node, and return how many."""
     length, index = 0, last
     while index:
         length, index = length + 1, nodes[index].parent
     for place in range(length - 1, -1, -1):
         line[place], last = nodes[last].move, nodes[last].parent
     return length
+
+
+@routine
+def _expand(
+    game: Record, style: Record, work: Record, node: Record, items: Array, slots: Array, now: Record, later: Record
+) -> None:
+    """Keep the newest node, and queue its moves."""
+    position, number = node.position, work.nodes
+    work.nodes += 1
+    work.positions += 1
+    count = legal_moves(game, position, work.moves) if style.every_move else promising_moves(game, position, work.moves)
+    # Rearranging is endless, so it gets dearer the longer the search stays with the same breaks.
+    counter = 4 * work.quota + scale(node.score.breaks, work.quota)
+    slots[counter] += 1
+    priority, bored = _priority(style, node), slots[counter] * style.boredom >> 4
+    for index in range(count):
+        move = work.moves[index]
+        if move == DEAL:
+            items[number].parent, items[number].move = number, move
+            queue.push(later, items, number, priority + deal_cost(game, style, position, node.score) + (bored >> 1))
+        elif work.items < ITEMS_PER_NODE * style.size:
+            card, change = card_of(move), -_REMOVAL_GAIN
+            if is_shift(move):
+                if card == card_of(node.move):  # The parent has already offered this group's moves.
+                    continue
+                change = shift_cost(game, style, position, node.score, move)
+                change += 0 if is_break(game, card, position.below[card]) else bored
+            items[work.items].parent, items[work.items].move = number, move
+            queue.push(now, items, work.items, priority + change)
+            work.items += 1
+
+
+@kernel
+def _priority(style: Record, node: Record) -> int:
+    return int(node.score.cost + (node.length * (style.step if node.position.undealt else style.last_step) >> 4))
+
+
+@kernel
+def _is_new(work: Record, slots: Array, key: Bits) -> bool:
+    """Note a key for this stage. A few bits of it are enough, since a false match only loses one position."""
+    mark, size = np.uint32(key >> np.uint64(8)) | np.uint32(1), 4 * work.quota
+    index = scale(key, size)
+    while slots[index]:
+        if slots[index] == mark:
+            return False
+        index = index + 1 if index + 1 < size else 0
+    slots[index] = mark
+    return True

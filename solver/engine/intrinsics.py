@@ -58,6 +58,13 @@ def scale(builder: Any, fraction: Any, size: Any) -> Any:
     return builder.trunc(builder.lshr(product, wide(64)), _I64)
 
 
+@_operation(types.uint64)
+def scramble(builder: Any, bits: Any) -> Any:
+    """A quick hash. Unlike numba's signed arithmetic, this may overflow."""
+    mixed = builder.mul(bits, _I64(0x9E3779B97F4A7C15))
+    return builder.mul(builder.xor(mixed, builder.lshr(mixed, _I64(32))), _I64(0xBF58476D1CE4E5B9))
+
+
 @_operation(types.int64)
 def prefetch(builder: Any, item: Any) -> Any:
     """Start loading a record that will be written soon."""

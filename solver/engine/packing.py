@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from solver.engine.evaluation import ON_HIDDEN, Lies
 from solver.engine.jit import Array, Record, record
-from solver.engine.position import CARDS, DEAL, FLOOR, GAME, HIDDEN, NO_COLUMN, POSITION, REMOVE
+from solver.engine.position import CARDS, DEAL, FLOOR, GAME, HIDDEN, LINKS, NO_COLUMN, POSITION, REMOVE
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput
@@ -41,6 +42,19 @@ def pack_rules(rules: Rules) -> Record:
     game.laid_out = sum(rules.depths)
     game.column_of[: game.laid_out] = hidden + list(range(rules.columns))
     return game
+
+
+def _link_kinds(game: Record) -> Array:
+    cards, links = np.arange(CARDS, dtype=np.int16)[:, None], np.arange(LINKS, dtype=np.int16)
+    gap = (links & 15) - (cards & 15)
+    in_group, in_run = (values[links] == values[cards] + 1 for values in (game.group_value, game.run_value))
+    breaks = np.select([gap > 0, gap == 0, gap == -1], [Lies.ON_HIGHER, Lies.ON_EQUAL, Lies.ON_CHILD], Lies.ON_LOWER)
+    lies = np.select(
+        [in_group & in_run, in_group, links == FLOOR, links >= HIDDEN, gap == 1],
+        [Lies.IN_RUN, Lies.IN_GROUP, Lies.ON_FLOOR, breaks + ON_HIDDEN, Lies.ON_PARENT],
+        breaks,
+    )
+    return 16 * lies + (cards & 15)
 
 
 def pack_board(board: Board) -> Record:
@@ -108,14 +122,3 @@ def _pack_move(move: Move) -> int:
     if isinstance(move, Shift):
         return move.count << 16 | move.target << 12 | move.source << 8
     return move.source << 8 | REMOVE if isinstance(move, Remove) else DEAL
-
-
-def _link_kinds(game):
-    card, link = np.arange(CARDS, dtype=np.uint8)[:, None], np.arange(2 * CARDS, dtype=np.uint8)
-    gap = (link & 15).astype(np.int8) - (card & 15).astype(np.int8)
-    grouped, finished = (values[link] == values[card] + 1 for values in (game.group_value, game.run_value))
-    hidden = link >= HIDDEN
-    relation = np.select(
-        [grouped & finished, grouped, link == FLOOR, (gap == 1) & ~hidden, gap == 1, gap == 0, (gap == -1)], [0, 1, 2, 3, 10, 8 + hidden, 11 + hidden], 4 + 2 * hidden + (gap < 0)
-    )
-    return 16 * relation + (card & 15)

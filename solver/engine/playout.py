@@ -23,12 +23,13 @@ from solver.engine.position import (
     DEAL,
     FLOOR,
     POSITION,
-    face_up,
+    count_cards,
     play,
     play_shift,
     rank,
     removal,
     spaces,
+    too_few_cards,
 )
 from solver.game.rules import MAX_CARDS
 
@@ -51,7 +52,7 @@ def play_out(game: Record, root: Record, whims: Array, state: Record, line: Arra
     copy(position, root)
     state.length = 0
     for column in range(game.columns):
-        state.depth[column] = whims[column] + _GROUP * min(_cards(position, column), 12)
+        state.depth[column] = whims[column] + _GROUP * min(count_cards(position, column), 12)
         _note(state, column)
     while True:
         heads = rank_set(position.head)
@@ -65,7 +66,7 @@ def play_out(game: Record, root: Record, whims: Array, state: Record, line: Arra
             _shift(game, state, position.head[source], source, target, line)
             continue
         finished = columns_of_rank(position.top, ACE) & columns_of_rank(position.head, game.king)
-        if finished and (position.undealt == 0 or _can_spare_a_run(game, position)):
+        if finished and not too_few_cards(game, position, game.king):
             _play(game, state, removal(lowest_bit(finished)), line)
             state.depth[lowest_bit(finished)] -= _GROUP
             continue
@@ -124,22 +125,3 @@ def _fill_spaces(game: Record, state: Record, line: Array) -> bool:
             state.depth[lowest_bit(spaces(position))] += _GROUP
             _shift(game, state, position.top[source], source, lowest_bit(spaces(position)), line)
     return bool(game.deal_on_empty or not spaces(position))
-
-
-@kernel
-def _can_spare_a_run(game: Record, position: Record) -> bool:
-    """Whether enough cards would be left to fill every column."""
-    wanted = game.columns + game.king
-    for column in range(game.columns):
-        wanted -= _cards(position, column)
-        if wanted <= 0:
-            return True
-    return False
-
-
-@kernel
-def _cards(position: Record, column: int) -> int:
-    count, card = 0, np.int64(position.top[column])
-    while card != FLOOR:
-        count, card = count + 1, face_up(position.below[card])
-    return count

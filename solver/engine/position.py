@@ -46,7 +46,7 @@ GAME = fields(
     run_value=(np.uint8, LINKS),
     loose_value=(np.uint8, LINKS),  # whichever of the two asks less
     mixed_groups=np.bool_,  # whether a group can hold cards that a finished run cannot
-    link_kind=(np.uint8, (CARDS, LINKS)),
+    link_kind=(np.uint8, (CARDS, LINKS)),  # see evaluation.py
     # A fresh deal: the unshuffled pack, and where each card that is not stock goes.
     pack=(np.uint8, MAX_CARDS),
     laid_out=np.int64,
@@ -138,6 +138,24 @@ def can_deal(game: Record, position: Record) -> bool:
 def row_length(game: Record, position: Record) -> int:
     """How many columns, from the left, the next row reaches. No later row reaches further."""
     return int(min(position.undealt, game.columns))
+
+
+@kernel
+def count_cards(position: Record, column: int) -> int:
+    count, card = 0, np.int64(position.top[column])
+    while card != FLOOR:
+        count, card = count + 1, face_up(position.below[card])
+    return count
+
+
+@kernel
+def too_few_cards(game: Record, position: Record, leaving: int) -> bool:
+    """Whether the stock could never be dealt, for lack of cards to fill the columns, once that many more have left."""
+    wanted = game.columns + leaving if position.undealt and not game.deal_on_empty else 0
+    for column in range(game.columns):
+        if wanted > 0:
+            wanted -= count_cards(position, column)
+    return bool(wanted > 0)
 
 
 @kernel

@@ -51,6 +51,12 @@ class Proof:
     def line(self) -> Array:
         return self._frames["move"][1 : self._state.depth + 1].astype(np.int32)
 
+    def endgame(self) -> tuple[Array, Record, int]:
+        """The line to the endgame being searched, its first position, and the positions spent in it (0 if in none)."""
+        state, frames = self._state, self._frames
+        spent = 0 if frames["position"]["undealt"][state.depth] else int(state.positions - state.endgame_start)
+        return self.line[: state.endgame_depth], frames["position"][state.endgame_depth], spent
+
     def advance(self, positions: int) -> int:
         """Search up to that many more positions, and return how many it was."""
         state, start = self._state, int(self._state.positions)

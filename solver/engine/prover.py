@@ -2,11 +2,12 @@
 
 A position is marked in the table when a move to it is first generated, and that move waits on a stack until it is
 played. So when the stack is empty, every marked position has had all its moves generated or was cut, and none is won.
-There are two cuts, both off without `pruning`: the symmetry in table.py, and the bound in deadend.py.
+There are three cuts, all off without `pruning`: the symmetry in table.py, the bound in deadend.py, and commuting.py.
 """
 
 import numpy as np
 
+from solver.engine.commuting import deal_is_redundant
 from solver.engine.deadend import DIGS, is_dead_end
 from solver.engine.intrinsics import copy, prefetch
 from solver.engine.jit import Array, Record, entry, fields, kernel, routine
@@ -28,6 +29,7 @@ from solver.engine.position import (
 from solver.engine.table import KEY, compute_key, distinct_columns, has_room, home, insert, term
 
 PAUSED, WON, LOST, FULL = range(4)
+_BOUND_EFFORT = 2000
 
 FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
 PROOF = fields(
@@ -36,6 +38,8 @@ PROOF = fields(
     marked=np.int64,
     depth=np.int64,  # of the current frame
     waiting=np.int64,  # moves on the stack
+    endgame_depth=np.int64,  # the frame that the last row led to
+    endgame_start=np.int64,  # the count of positions then
     moves=(np.int32, MAX_MOVES),
     keys=(KEY, MAX_MOVES),
     digs=DIGS,
@@ -70,7 +74,7 @@ def prove(game: Record, terms: Record, proof: Record, frames: Array, stack: Arra
             return WON
         # A move that can be taken back cannot lose the game, so there is no use in asking the bound again.
         ask = proof.pruning and (unmarked or not is_reversible(parent.position, move))
-        if ask and is_dead_end(game, child.position, proof.digs, 2000):
+        if ask and is_dead_end(game, child.position, proof.digs, _BOUND_EFFORT, game.columns):
             continue
         if unmarked:
             compute_key(game, terms, child.position, proof.pruning, child.key)
@@ -80,6 +84,8 @@ def prove(game: Record, terms: Record, proof: Record, frames: Array, stack: Arra
         else:
             _key_after(terms, parent, move, distinct_columns(game, parent.position, proof.pruning), child.key)
         proof.depth += 1
+        if parent.position.undealt:
+            proof.endgame_depth, proof.endgame_start = proof.depth, proof.positions
         _expand(game, terms, proof, child, stack, table)
     return LOST
 
@@ -90,6 +96,8 @@ def _expand(game: Record, terms: Record, proof: Record, frame: Record, stack: Ar
     position, moves = frame.position, proof.moves
     count = legal_moves(game, position, moves)
     waiting = frame.first_waiting = proof.waiting
+    if count and moves[count - 1] == DEAL and proof.pruning and deal_is_redundant(game, position, moves, count - 1):
+        count -= 1
     # Deals and removals change many links. Their positions are marked when they are played.
     while count and not is_shift(moves[count - 1]):
         count -= 1

@@ -1,5 +1,6 @@
 """The order of work on one deal. It depends on the game alone, so a larger budget only carries it further."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
@@ -7,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.evaluation import STYLE
 from solver.engine.intrinsics import LANES
 from solver.engine.jit import Array
-from solver.engine.styles import style_for
+from solver.engine.styles import Weights, make_style
 from solver.game.rules import Rules
 
-OPENING_SIZE = 10_000  # the most positions in one search of the opening
-LARGEST_SIZE = 900_000
+OPENING_SIZE = 12_000  # the most positions in one search of the opening
+NO_WHIMS = np.zeros((0, LANES), np.uint8)
+_GROWTH = 1.4
 _PLAYOUTS = 8
-_PROVER_SHARE = 0.5
 
 
 class Find(NamedTuple):
@@ -34,24 +34,26 @@ class Prove(NamedTuple):
     positions: int
 
 
+def attempt_growth(number: int) -> float:
+    return math.prod([_GROWTH] * min(number, 60))  # Unlike a power, this rounds the same on every machine.
+
+
 class Schedule:
     """An opening of small searches that wins most deals, and then ever larger turns for the prover and the finder."""
 
-    def __init__(self, rules: Rules, pruning: bool) -> None:
-        self._rules, self._pruning = rules, pruning
-        self._attempt = lru_cache(100)(self._attempt)
+    def __init__(self, rules: Rules, weights: Weights, pruning: bool) -> None:
+        self._rules, self._weights, self._pruning = rules, weights, pruning
+        self.attempt = lru_cache(100)(self._attempt)
         whims = np.zeros((0 if rules.suits_matter else _PLAYOUTS, LANES), np.uint8)
         whims[1:] = np.arange(whims[1:].size).reshape(-1, LANES) ** 3 % 101
-        styles = []
-        while (step := self._attempt(len(styles))).size <= OPENING_SIZE:
-            styles.append(step.styles[0])
-        self.opening = Find(whims, np.array(styles, STYLE))
-
-    def _attempt(self, number: int) -> Find:
-        return Find(np.zeros((0, LANES), np.uint8), np.array([style_for(self._rules, number, self._pruning)], STYLE))
+        self._first_large = next(number for number in count() if self.attempt(number).size > OPENING_SIZE)
+        self.opening = Find(whims, np.concatenate([self.attempt(n).styles for n in range(self._first_large)]))
 
     def after_opening(self) -> Iterator[Find | Prove]:
-        for number in count(len(self.opening.styles)):
-            step = self._attempt(number)
-            yield Prove(round(step.size * _PROVER_SHARE))
+        for number in count(self._first_large):
+            step = self.attempt(number)
+            yield Prove(round(step.size * self._weights["proving"]))
             yield step
+
+    def _attempt(self, number: int) -> Find:
+        return Find(NO_WHIMS, make_style(self._rules, self._weights, number, attempt_growth(number), self._pruning))

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from solver.engine.finder import FINDER, NODE, find, trace
+from solver.engine.finder import FINDER, ITEMS_PER_NODE, NODE, SLOTS_PER_NODE, find, trace
 from solver.engine.jit import Array, Record, entry, record
 from solver.engine.playout import MAX_PLAYOUT, PLAYOUT, play_out
 from solver.engine.position import is_won
 from solver.engine.queue import ITEM
-from solver.engine.finder import ITEMS_PER_NODE, SLOTS_PER_NODE
 
 NO_LINE = -1
 
@@ -16,10 +15,10 @@ class Workspace:
     """The arrays for finding with at most `size` positions. Only the part that a search touches takes up memory."""
 
     def __init__(self, size: int) -> None:
-        self.line = np.empty(size + MAX_PLAYOUT, np.int32)
+        self.line, self.finder = np.empty(size + MAX_PLAYOUT, np.int32), record(FINDER)
         self.arrays = (
             record(PLAYOUT),
-            record(FINDER),
+            self.finder,
             np.empty(size, NODE),
             np.empty(ITEMS_PER_NODE * size, ITEM),
             np.empty(SLOTS_PER_NODE * size, np.uint32),
@@ -45,7 +44,7 @@ def sweep(
     finder: Record,
     nodes: Array,
     items: Array,
-    seen: Array,
+    slots: Array,
     line: Array,
 ) -> tuple[int, int]:
     """Give each deal a playout for each whim and then a search in each style, until it is won, and note its positions.
@@ -62,7 +61,7 @@ def sweep(
                 length = playout.length if is_won(game, playout.position) and finder.positions <= budget else NO_LINE
         for attempt in range(len(styles)):
             if length == NO_LINE and finder.positions < budget:
-                winner = find(game, styles[attempt], root, budget, halt, finder, nodes, items, seen)
+                winner = find(game, styles[attempt], root, budget, halt, finder, nodes, items, slots)
                 length = trace(nodes, winner, line) if winner else NO_LINE
         positions[index] = min(finder.positions, budget)
         if length == NO_LINE or wanted[index]:

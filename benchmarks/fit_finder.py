@@ -1,0 +1,143 @@
+"""Fit the finder's weights by an evolution strategy, and write them to solver/engine/weights.json.
+
+    python -m benchmarks.fit_finder [GAME ...] [--aim win|short]
+
+A fit starts from fixed weights, draws from a fixed random stream and counts work rather than time, so it repeats. It
+plays seeds from 5,000,000 to 25,000,000, on which nothing is reported. All the fits together take about ten minutes.
+"""
+
+import json
+from itertools import count
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+from solver.engine import styles
+from solver.engine.packing import pack_rules
+from solver.engine.schedule import NO_WHIMS, attempt_growth
+from solver.engine.shuffle import deal_positions
+from solver.engine.sweep import NO_LINE, Workspace, sweep
+from solver.game.rules import PRESETS
+
+FIRST_SEED = 5_000_000
+PAIRS = 12  # of opposite trials in a generation
+DIGS_PER_POSITION = 3  # the bound looks at this many digs in the time that the finder takes for a position
+
+START = {
+    **{"in_run": 0, "in_group": 50, "on_floor": 2, "on_parent": 98, "break": 72},
+    **{"on_equal": 15, "on_child": 0, "on_lower": -5, "on_hidden": 28},
+    **{"floor_rank": -18, "parent_rank": -5, "break_rank": 10},
+    **{"floor_king": -4, "break_king": -6, "parent_ace": -15, "break_ace": -30},
+    **{"load_floor": 3, "load_parent": 14, "load_break": 5, "load_hidden": 0, "load_king": 20},
+    **{"bend": 100, "knee": 23, "space": 37},
+    **{"shake": 2, "boredom": 40, "step": 0, "last_step": 0},
+    **{f"quota_{rows}": 3 if rows == 0 else 1 for rows in range(6)},
+}
+SHORT_START = {"on_parent": 90, "break": 100, "on_floor": 70, "floor_king": -70, "step": 900, "last_step": 700}
+STEPS = {**styles.SPREADS, "shake": 0.4, "boredom": 16, "step": 30, "last_step": 30}
+QUOTA_STEP = 0.25  # as a share
+
+
+class Plan(NamedTuple):
+    generations: int
+    deals: int  # in a trial
+    positions: int  # the most for one deal
+    quota: int  # to start from
+    coarse: float  # the share of attempts with coarse keys
+    proving: float = 0  # the prover's positions for each of the finder's
+
+
+PLANS = {
+    ("wisp", "win"): Plan(200, 30, 40_000, 80, 0, 0.5),
+    ("spiderette", "win"): Plan(100, 12, 80_000, 200, 0, 0.5),
+    ("tarantula", "win"): Plan(50, 100, 5_000, 24, 0.6, 0.05),
+    ("spider", "win"): Plan(160, 10, 60_000, 300, 0.8, 0.05),
+    ("spider-2", "win"): Plan(100, 50, 10_000, 40, 0.8, 0.05),
+    ("tarantula-colour", "win"): Plan(80, 10, 20_000, 100, 0.8, 0.05),
+    ("wisp", "short"): Plan(60, 6, 20_000, 1, 0),
+    ("tarantula", "short"): Plan(80, 6, 15_000, 1, 0),
+    ("spider", "short"): Plan(100, 3, 80_000, 1, 0),
+    ("spider-2", "short"): Plan(80, 5, 25_000, 1, 0),
+    ("tarantula-colour", "short"): Plan(50, 3, 40_000, 1, 0),
+}
+
+
+class Trials:
+    """Scores weights on some deals. Lower is better."""
+
+    def __init__(self, game, plan):
+        self.rules, self.plan, self.workspace = PRESETS[game], plan, Workspace(styles.LARGEST_SIZE)
+
+    def win(self, weights, roots):
+        """The work to win, by a mean that hard deals sway but do not swamp."""
+        attempts, size = [], 0
+        while size < self.plan.positions:
+            attempts.append(styles.make_style(self.rules, weights, len(attempts), attempt_growth(len(attempts))))
+            size += attempts[-1]["size"][0]
+        results = self.search(np.concatenate(attempts), roots)
+        cap = self.plan.positions
+        return np.log(np.mean([np.sqrt(min(work, 2 * cap) if won else 2 * cap) for won, work, _ in results]) ** 2)
+
+    def short(self, weights, roots):
+        """The length of one attempt's line. A failure counts as a long one."""
+        style = styles.sized_style(self.rules, weights, 0, self.plan.positions)
+        long = 1.3 * self.rules.cards + 30 * self.rules.suits_matter
+        return np.mean([min(length, long) if won else long for won, _, length in self.search(style, roots)])
+
+    def search(self, attempts, roots):
+        game, finder = pack_rules(self.rules), self.workspace.finder
+        halt, wanted, positions = np.zeros(1, bool), np.ones(1, bool), np.zeros(1, np.int64)
+        for root in roots.reshape(-1, 1):
+            finder["digs"]["examined"] = 0
+            arguments = (self.plan.positions, halt, root, wanted, positions, *self.workspace.arrays)
+            _, length = sweep(game, NO_WHIMS, attempts, *arguments)
+            yield length != NO_LINE, positions[0] + finder["digs"]["examined"] / DIGS_PER_POSITION, length
+
+
+def moved(weights, direction):
+    steps = {name: STEPS.get(name, QUOTA_STEP * weights[name]) for name in START}
+    return weights | {name: weights[name] + step * far for (name, step), far in zip(steps.items(), direction, strict=True)}
+
+
+def fit(game, aim):
+    plan = PLANS[game, aim]
+    score = getattr(Trials(game, plan), aim)
+    weights = START | (SHORT_START if aim == "short" else {}) | {"coarse": plan.coarse, "proving": plan.proving}
+    weights |= {name: plan.quota * share for name, share in START.items() if name.startswith("quota")}
+    random, firsts, history = np.random.default_rng(1), count(FIRST_SEED, plan.deals), []
+    for generation in range(plan.generations):
+        directions, scores = random.standard_normal((PAIRS, len(START))).clip(-3, 3), []
+        for direction in directions:
+            _, roots = next(deal_positions(PRESETS[game], next(firsts), plan.deals))
+            scores.append([score(moved(weights, sign * direction), roots) for sign in (1, -1)])
+        gains = np.diff(scores)[:, 0]
+        weights = moved(weights, gains / (np.sqrt(np.mean(gains**2)) or 1) @ directions / PAIRS)
+        history.append((np.mean(scores), weights))
+        if (generation + 1) % (plan.generations // 5) == 0:
+            click.echo(f"{game} {aim} {generation + 1}: {np.mean([mean for mean, _ in history[-10:]]):.2f}", err=True)
+    # The last quarter wanders around the best weights, so its mean is better than its end.
+    settled = [weights for _, weights in history[-len(history) // 4 :]]
+    return {name: round(float(np.mean([weights[name] for weights in settled])), 2) for name in weights}
+
+
+def save(game, aim, weights):
+    if aim == "short":
+        weights["shake"] = 0.5  # Trials are never shaken, so this one only drifted.
+    new = {"fitted_on": game, "aim": aim, "traits": styles.traits(PRESETS[game]), "weights": weights}
+    fits = {(old["fitted_on"], old["aim"]): old for old in json.loads(styles.WEIGHTS_FILE.read_text())}
+    fits[game, aim] = new
+    styles.WEIGHTS_FILE.write_text("[\n" + ",\n".join(json.dumps(fits[key]) for key in sorted(fits)) + "\n]\n")
+
+
+@click.command(help=__doc__)
+@click.argument("games", nargs=-1)
+@click.option("--aim", type=click.Choice(["win", "short"]))
+def main(games, aim):
+    for key in PLANS:
+        if (not games or key[0] in games) and aim in (None, key[1]):
+            save(*key, fit(*key))
+
+
+if __name__ == "__main__":
+    main()
