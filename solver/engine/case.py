@@ -2,80 +2,26 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import repeat
-from threading import local
-from typing import Literal, NamedTuple
 
 import numpy as np
 
 from solver.engine import prover
-from solver.engine.jit import Array, Record
-from solver.engine.memory import Ledger
-from solver.engine.packing import pack_rules
-from solver.engine.position import POSITION
+from solver.engine.bench import Bench, Finding, Limit
+from solver.engine.jit import Record
 from solver.engine.proof import Proof
-from solver.engine.styles import LARGEST_SIZE, weights_for
-from solver.engine.schedule import OPENING_SIZE, Find, Prove, Schedule
-from solver.engine.settings import Settings
-from solver.engine.sweep import NO_LINE, Workspace, sweep
-from solver.game.rules import Rules
+from solver.engine.schedule import Find, Prove
 from solver.game.verdict import Verdict
 
-_PROCESS_BYTES = 160 << 20  # Python, numba and the compiled code
-_JOB_BYTES = 6 << 20  # a thread's own workspace, and a block of deals
-_PROOF_BYTES_PER_POSITION = 64
-_NO_MOVES = np.empty(0, np.int32)
-
-
-class Stopped(Exception):
-    """The searcher was told to stop."""
+_SLICE = 2048  # positions that the prover searches between looks at the clock and at its progress
+_AHEAD = 3  # steps for each job
 
 
 class _Over(Exception):
-    """A step is no longer needed, or time ran out."""
-
-
-class Finding(NamedTuple):
-    verdict: Verdict
-    line: Array
-    positions: int
-    limit: Literal["budget", "time-limit", "memory"] | None = None
-
-
-class Bench:
-    """What all the deals of one searcher share."""
-
-    def __init__(self, rules: Rules, settings: Settings) -> None:
-        self.game, self.settings, self.budget = pack_rules(rules), settings, settings.budget_for(rules)
-        self.schedule = Schedule(rules, weights_for(rules, "win"), settings.pruning)
-        self.can_sweep = settings.engine == "auto" and settings.time_limit is None
-        self.halt = np.zeros(1, np.bool_)
-        self._threads = local()
-        for_jobs = min(settings.memory // 16, 1 << 30)
-        self.max_jobs = for_jobs // _JOB_BYTES
-        pool, finder = settings.memory - _PROCESS_BYTES - for_jobs, Workspace.bytes_for(LARGEST_SIZE)
-        useful = (128 << 20) + _PROOF_BYTES_PER_POSITION * self.budget
-        self.proof_bytes, self.memory_is_short = min(pool - finder, useful), pool - finder < useful
-        self.ledger = Ledger(pool, self.proof_bytes + finder)
-
-    def open(self, roots: Array, wanted: Array, positions: Array) -> tuple[int, Finding]:
-        if not hasattr(self._threads, "workspace"):
-            self._threads.workspace = Workspace(OPENING_SIZE)
-        return self.find(self.schedule.opening, self.budget, self._threads.workspace, roots, wanted, positions)
-
-    def find(
-        self, step: Find, budget: int, workspace: Workspace, roots: Array, wanted: Array, positions: Array
-    ) -> tuple[int, Finding]:
-        index, length = sweep(self.game, *step, budget, self.halt, roots, wanted, positions, *workspace.arrays)
-        if self.halt[0]:
-            raise Stopped
-        used = int(positions[min(index, len(roots) - 1)])
-        if length == NO_LINE:
-            return index, Finding(Verdict.UNKNOWN, _NO_MOVES, used)
-        return index, Finding(Verdict.WINNABLE, workspace.line[:length].copy(), used)
+    """Time ran out, or the step is no longer needed."""
 
 
 class Case:
@@ -83,45 +29,45 @@ class Case:
 
     def __init__(self, bench: Bench, root: Record) -> None:
         self._bench, self._root = bench, root
-        limit = bench.settings.time_limit
-        self._deadline = time.monotonic() + limit if limit else float("inf")
+        self._finds = bench.settings.engine == "auto"
+        self._deadline = time.monotonic() + (bench.settings.time_limit or float("inf"))
         self._spent = 0
         self._proof: Proof | None = None
 
     def decide(
         self, jobs: int = 1, progress: Callable[[int], None] | None = None, opening: Finding | None = None
     ) -> Finding:
-        bench = self._bench
-        if bench.settings.engine == "auto":
-            opening = opening or bench.open(*self._alone())[1]
+        """Search until there is a verdict or a limit runs out. Pass the `opening` if it has been played."""
+        steps: Iterator[Find | Prove] = repeat(Prove(100 * _SLICE))
+        if self._finds:
+            opening = opening or self._bench.open_one(self._root)
             if opening.verdict is Verdict.WINNABLE:
                 return opening
-            self._spent, steps = opening.positions, bench.schedule.after_opening()
-        else:
-            jobs, steps = 1, repeat(Prove(1_000_000))
-        with bench.ledger.account() as self._account:
+            self._spent, steps = opening.positions, self._bench.schedule.after_opening()
+        findings = self._in_parallel(steps, jobs) if jobs > 1 else (self._take(step) for step in steps)
+        with self._bench.ledger.account() as self._account:
             try:
-                with closing(self._in_parallel(steps, jobs) if jobs > 1 else (self._take(s) for s in steps)) as findings:
+                with closing(findings):
                     return self._conclude(findings, progress)
             except _Over:
-                return Finding(Verdict.UNKNOWN, _NO_MOVES, self._spent, "time-limit")
+                return Finding(Verdict.UNKNOWN, self._spent, limit="time-limit")
             finally:
-                self._proof = None
+                self._proof = None  # before its memory is offered to others
 
     def _conclude(self, findings: Iterator[Finding], progress: Callable[[int], None] | None) -> Finding:
-        bench, full = self._bench, False
-        while self._spent < bench.budget and not (full and bench.settings.engine == "dfs"):
+        budget, full = self._bench.budget, False
+        while self._spent < budget and (self._finds or not full):
             finding = next(findings)
             self._spent += finding.positions
-            if finding.verdict is not Verdict.UNKNOWN and self._spent <= bench.budget:
+            if finding.verdict is not Verdict.UNKNOWN and self._spent <= budget:
                 return finding._replace(positions=self._spent)
             full |= finding.limit == "memory"
             if progress:
-                progress(min(self._spent, bench.budget))
-        limit = "memory" if full and bench.memory_is_short else "budget"
-        return Finding(Verdict.UNKNOWN, _NO_MOVES, min(self._spent, bench.budget), limit)
+                progress(min(self._spent, budget))
+        limit: Limit = "memory" if full and self._bench.memory_is_short else "budget"
+        return Finding(Verdict.UNKNOWN, min(self._spent, budget), limit=limit)
 
-    def _in_parallel(self, steps: Iterator[Find | Prove], jobs: int) -> Iterator[Finding]:
+    def _in_parallel(self, steps: Iterator[Find | Prove], jobs: int) -> Generator[Finding, None, None]:
         pool = ThreadPoolExecutor(jobs)
         pending: deque[Future[Finding]] = deque()
         proving = None
@@ -129,50 +75,50 @@ class Case:
             for step in steps:
                 pending.append(pool.submit(self._take, step, proving))
                 proving = pending[-1] if isinstance(step, Prove) else proving
-                if len(pending) > 3 * jobs:
+                if len(pending) > _AHEAD * jobs:
                     yield pending.popleft().result()
         finally:
             self._deadline = 0
             pool.shutdown(cancel_futures=True)
 
     def _take(self, step: Find | Prove, proving: Future[Finding] | None = None) -> Finding:
+        if proving and isinstance(step, Prove):
+            proving.result()  # The proof is one search, so its turns wait for each other.
         self._check()
-        if isinstance(step, Find):
-            return self._find(step)
-        if proving:
-            proving.result()
-        return self._prove(step)
+        # One past the budget, so that a step ends the same way whether or not it knew what the earlier ones spent.
+        allowed = max(self._bench.budget - self._spent, 0) + 1
+        if isinstance(step, Prove):
+            return self._prove(min(step.positions, allowed), allowed)
+        return self._find(step, self._root, allowed)
 
-    def _find(self, step: Find) -> Finding:
-        size = Workspace.bytes_for(step.size)
-        self._claim(size)
-        try:
-            return self._bench.find(step, self._bench.budget - self._spent, Workspace(step.size), *self._alone())[1]
-        finally:
-            self._claim(-size)
+    def _find(self, step: Find, root: Record, allowed: int) -> Finding:
+        with self._bench.workspace(step.size, self._account) as workspace:
+            return self._bench.find(step, root, allowed, workspace)
 
-    def _prove(self, step: Prove) -> Finding:
-        bench = self._bench
-        if self._proof is None:
-            self._proof = Proof(bench.game, self._root, bench.settings.pruning, bench.proof_bytes, self._claim, self._check)
-        positions = self._proof.advance(min(step.positions, bench.budget - self._spent))
-        if self._proof.status == prover.WON:
-            return Finding(Verdict.WINNABLE, self._proof.line, positions)
-        if self._proof.status == prover.LOST:
-            return Finding(Verdict.UNWINNABLE, _NO_MOVES, positions)
-        return Finding(Verdict.UNKNOWN, _NO_MOVES, positions, "memory" if self._proof.status == prover.FULL else None)
-
-    def _alone(self) -> tuple[Array, Array, Array]:
-        return np.array([self._root], POSITION), np.ones(1, np.bool_), np.zeros(1, np.int64)
-
-    def _claim(self, size: int) -> None:
-        if size > 0:
-            self._bench.ledger.take(self._account, size)
-        else:
-            self._bench.ledger.give(self._account, -size)
+    def _prove(self, positions: int, allowed: int) -> Finding:
+        bench, spent = self._bench, 0
+        proof = self._proof = self._proof or Proof(
+            bench.game, self._root, bench.settings.pruning, bench.proof_bytes, self._account.change, self._check
+        )
+        while proof.status == prover.PAUSED and spent < positions:
+            self._check()
+            spent += proof.advance(_SLICE)
+            # Depth first, a won endgame can hide among millions of rearrangements. So each time that the prover's stay
+            # in one endgame doubles, the finder looks at it.
+            slices = proof.spent_in_endgame // _SLICE
+            if self._finds and proof.status == prover.PAUSED and slices.bit_count() == 1:
+                line, endgame = proof.endgame()
+                finding = self._find(bench.schedule.for_endgame(slices * _SLICE // 2), endgame, allowed)
+                spent += finding.positions
+                if finding.verdict is Verdict.WINNABLE:
+                    return Finding(Verdict.WINNABLE, spent, np.concatenate([line, finding.line]))
+        if proof.status == prover.WON:
+            return Finding(Verdict.WINNABLE, spent, proof.line)
+        if proof.status == prover.LOST:
+            return Finding(Verdict.UNWINNABLE, spent)
+        return Finding(Verdict.UNKNOWN, spent, limit="memory" if proof.status == prover.FULL else None)
 
     def _check(self) -> None:
-        if self._bench.halt[0]:
-            raise Stopped
+        self._bench.check()
         if time.monotonic() > self._deadline:
             raise _Over

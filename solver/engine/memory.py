@@ -2,7 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from threading import Condition
+
+
+@dataclass(eq=False)
+class Account:
+    """One deal's memory."""
+
+    ledger: "Ledger"
+    held: int = 0
+
+    def change(self, size: int) -> None:
+        """Take that many more bytes, waiting until they are free, or give them back if it is negative."""
+        self.ledger.change(self, size)
 
 
 class Ledger:
@@ -13,37 +26,31 @@ class Ledger:
     """
 
     def __init__(self, total: int, most: int) -> None:
-        self._total, self._shared = total, total - most
-        self._held: dict[object, int] = {}
-        self._leader: object = None
+        self._total, self._shared, self._held = total, total - most, 0
+        self._leader: Account | None = None
         self._changed = Condition()
 
     @contextmanager
-    def account(self) -> Iterator[object]:
-        """A deal's claim on the memory. All that it holds is given back at the end."""
-        account = object()
+    def account(self) -> Iterator[Account]:
+        account = Account(self)
         try:
             yield account
         finally:
             with self._changed:
-                self._held.pop(account, None)
                 if self._leader is account:
                     self._leader = None
-                self._changed.notify_all()
+                self.change(account, -account.held)
 
-    def take(self, account: object, size: int) -> None:
+    def change(self, account: Account, size: int) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: self._admits(account, size))
-            self._held[account] = self._held.get(account, 0) + size
-
-    def give(self, account: object, size: int) -> None:
-        with self._changed:
-            self._held[account] -= size
+            self._changed.wait_for(lambda: size <= 0 or self._admits(account, size))
+            account.held += size
+            self._held += size
             self._changed.notify_all()
 
-    def _admits(self, account: object, size: int) -> bool:
-        wanted = sum(self._held.values()) + size
-        crowded = wanted - self._held.get(self._leader, 0) > self._shared
+    def _admits(self, account: Account, size: int) -> bool:
+        wanted = self._held + size
+        crowded = wanted - (self._leader.held if self._leader else 0) > self._shared
         if crowded and self._leader is None:
             self._leader = account
         return wanted <= self._total and (self._leader is account or not crowded)

@@ -90,6 +90,11 @@ def target_of(move: int) -> int:
 
 
 @kernel
+def count_of(move: int) -> int:
+    return move >> 16
+
+
+@kernel
 def is_shift(move: int) -> bool:
     return rank(move) < DEAL
 

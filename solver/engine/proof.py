@@ -9,7 +9,6 @@ from solver.engine.movegen import MAX_MOVES
 from solver.engine.prover import FRAME, FULL, PAUSED, PROOF, prove
 from solver.engine.table import FULLEST, KEY, random_terms, transfer
 
-_SLICE = 50_000  # positions between looks at the clock
 _TRANSFER_SLICE = 4_000_000
 _GROWTH = 4
 _SMALLEST_TABLE = 4 * MAX_MOVES
@@ -49,23 +48,30 @@ class Proof:
 
     @property
     def line(self) -> Array:
-        return self._frames["move"][1 : self._state.depth + 1].astype(np.int32)
+        return self._line_to(self._state.depth)
 
-    def endgame(self) -> tuple[Array, Record, int]:
-        """The line to the endgame being searched, its first position, and the positions spent in it (0 if in none)."""
-        state, frames = self._state, self._frames
-        spent = 0 if frames["position"]["undealt"][state.depth] else int(state.positions - state.endgame_start)
-        return self.line[: state.endgame_depth], frames["position"][state.endgame_depth], spent
+    @property
+    def spent_in_endgame(self) -> int:
+        """The positions searched since the current line dealt its last row, or 0 if it has not."""
+        state = self._state
+        return 0 if self._frames[state.depth]["position"]["undealt"] else int(state.positions - state.endgame_start)
+
+    def endgame(self) -> tuple[Array, Record]:
+        """The current line as far as its last row, and the position there."""
+        depth = self._state.endgame_depth
+        return self._line_to(depth), self._frames[depth]["position"]
 
     def advance(self, positions: int) -> int:
         """Search up to that many more positions, and return how many it was."""
         state, start = self._state, int(self._state.positions)
-        while self.status == PAUSED and state.positions < start + positions:
-            self._check()
-            until = min(start + positions, int(state.positions) + _SLICE)
+        until = start + positions
+        while self.status == PAUSED and state.positions < until:
             status = prove(self._game, random_terms(), state, self._frames, self._stack, self._table, until)
             self.status = PAUSED if status == FULL and self._grow() else status
         return int(state.positions) - start
+
+    def _line_to(self, depth: int) -> Array:
+        return self._frames["move"][1 : depth + 1].astype(np.int32)
 
     @property
     def _bytes(self) -> int:

@@ -16,6 +16,7 @@ from solver.game.rules import Rules
 OPENING_SIZE = 12_000  # the most positions in one search of the opening
 NO_WHIMS = np.zeros((0, LANES), np.uint8)
 _GROWTH = 1.4
+_LAST_TO_GROW = 50
 _PLAYOUTS = 8
 
 
@@ -35,7 +36,7 @@ class Prove(NamedTuple):
 
 
 def attempt_growth(number: int) -> float:
-    return math.prod([_GROWTH] * min(number, 60))  # Unlike a power, this rounds the same on every machine.
+    return math.prod([_GROWTH] * min(number, _LAST_TO_GROW))  # Unlike a power, this rounds the same on every machine.
 
 
 class Schedule:
@@ -54,6 +55,11 @@ class Schedule:
             step = self.attempt(number)
             yield Prove(round(step.size * self._weights["proving"]))
             yield step
+
+    def for_endgame(self, positions: int) -> Find:
+        """A search that spends about that many positions after the last row."""
+        steps = map(self.attempt, range(_LAST_TO_GROW))
+        return next((step for step in steps if step.styles["quota"][0, 0] >= positions), self.attempt(_LAST_TO_GROW))
 
     def _attempt(self, number: int) -> Find:
         return Find(NO_WHIMS, make_style(self._rules, self._weights, number, attempt_growth(number), self._pruning))

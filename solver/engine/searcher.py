@@ -1,15 +1,17 @@
 """The engine's front door: verdicts and lines for boards and seeds, within the limits set."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.case import Bench, Case, Finding, Stopped
+from solver.engine.bench import Bench, Finding, Limit, Stopped
+from solver.engine.case import Case
 from solver.engine.jit import Array, Record
 from solver.engine.packing import pack_board, pack_line, unpack_line
 from solver.engine.proof import Proof
 from solver.engine.settings import Settings
+from solver.engine.shorten import shorten
 from solver.engine.shuffle import deal_positions
 from solver.engine.tidy import tidy
 from solver.game.board import Board
@@ -26,7 +28,7 @@ class Outcome(NamedTuple):
     verdict: Verdict
     moves: tuple[Move, ...]
     positions: int
-    limit: Literal["budget", "time-limit", "memory"] | None
+    limit: Limit | None
 
 
 class Sweep(NamedTuple):
@@ -41,11 +43,11 @@ class Searcher:
     """Solves deals of one game. Threads share one searcher, and wait for each other when memory is short."""
 
     def __init__(self, rules: Rules, settings: Settings) -> None:
-        self._rules, self._bench = rules, Bench(rules, settings)
+        self._bench = Bench(rules, settings)
         self.max_jobs = self._bench.max_jobs
         # Compile now, while no worker or clock is waiting, and while Ctrl-C can still end it.
         _, roots = next(deal_positions(rules, 1, 1))
-        self._bench.open(roots[:0], np.zeros(1, np.bool_), np.zeros(1, np.int64))
+        self._bench.open(roots[:0], np.zeros(0, np.bool_), np.zeros(0, np.int64))
         Proof.compile(self._bench.game, roots[0])
         tidy(self._bench.game, roots[0], pack_line(()))
 
@@ -55,7 +57,7 @@ class Searcher:
 
     def solve(self, board: Board, jobs: int = 1, progress: Callable[[int], None] | None = None) -> Outcome:
         """The same outcome for any number of jobs. `progress` hears how many positions are done."""
-        verdict, line, positions, limit = Case(self._bench, pack_board(board)).decide(jobs, progress)
+        verdict, positions, line, limit = Case(self._bench, pack_board(board)).decide(jobs, progress)
         return Outcome(verdict, unpack_line(line), positions, limit)
 
     def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Sweep:
@@ -63,11 +65,12 @@ class Searcher:
         result = Sweep(np.full(count, VERDICTS.index(Verdict.WINNABLE), np.uint8), np.zeros(count, np.int64), {})
         wanted = np.zeros(count, np.bool_)
         wanted[list(lines_for)] = True
-        for seed, roots in deal_positions(self._rules, first, count):
+        settings = self._bench.settings
+        for seed, roots in deal_positions(self._bench.rules, first, count):
             done, start = 0, seed - first
             while done < len(roots):
                 opening = None
-                if self._bench.can_sweep:
+                if settings.engine == "auto":
                     place = start + done
                     won, opening = self._bench.open(roots[done:], wanted[place:], result.positions[place:])
                     done += won
@@ -87,4 +90,5 @@ class Searcher:
         return unpack_line(tidy(self._bench.game, pack_board(board), pack_line(moves)))
 
     def shorten(self, board: Board, moves: tuple[Move, ...], positions: int) -> tuple[Move, ...]:
-        return moves
+        """The shortest win that a search of that many positions finds, which may be the one given."""
+        return unpack_line(shorten(self._bench, pack_board(board), pack_line(moves), positions))

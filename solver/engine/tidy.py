@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from solver.engine.detours import straighten
 from solver.engine.intrinsics import copy
 from solver.engine.jit import Array, Record, entry, fields, kernel, record, routine
 from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.position import (
     POSITION,
     card_of,
+    count_of,
     is_shift,
-    is_won,
     play,
     source_of,
     target_of,
@@ -17,12 +18,16 @@ from solver.engine.position import (
 from solver.engine.table import KEY, compute_key, random_terms
 
 _REACH = 200  # moves that are replayed to see whether a line does without one
+_WANDERING = 3  # moves for each card, in a line that only the depth-first search would make
 _WORK = fields(here=POSITION, trial=POSITION, key=KEY, moves=(np.int32, MAX_MOVES), replayed=(np.int32, _REACH))
 
 
 def tidy(game: Record, root: Record, line: Array) -> Array:
     """The same win, shorter where that is easy. The moves need not name their cards."""
     work, keys = record(_WORK), np.empty(len(line) + 1, np.uint64)
+    if len(line) > _WANDERING * game.cards:
+        _name_cards(game, random_terms(), root, line, keys, work)
+        line = straighten(game, root, line)
     while True:
         _name_cards(game, random_terms(), root, line, keys, work)
         # For each position, the last time that the line is there.
@@ -33,15 +38,22 @@ def tidy(game: Record, root: Record, line: Array) -> Array:
         line = line[:length]
 
 
+def position_after(game: Record, root: Record, line: Array) -> Record:
+    work = record(_WORK)
+    _name_cards(game, random_terms(), root, line, np.empty(len(line) + 1, np.uint64), work)
+    return work["here"]
+
+
 @entry
 def _name_cards(game: Record, terms: Record, root: Record, line: Array, keys: Array, work: Record) -> None:
+    """Play a line, filling in each move's card and each position's key."""
     copy(work.here, root)
     keys[0] = _key(game, terms, work.here, work)
     for index in range(len(line)):
         move = line[index]
         if is_shift(move):
             card = work.here.top[source_of(move)]
-            for _ in range((move >> 16) - 1):
+            for _ in range(count_of(move) - 1):
                 card = work.here.below[card]
             line[index] = move & ~255 | card
         play(game, work.here, line[index])

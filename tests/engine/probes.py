@@ -1,0 +1,48 @@
+"""Doors from Python into kernels that only other kernels call."""
+
+import numpy as np
+
+from solver.engine.deadend import DIGS, is_dead_end
+from solver.engine.jit import entry, record
+from solver.engine.movegen import MAX_MOVES, legal_moves
+from solver.engine.packing import pack_board, pack_line, pack_rules, unpack_board, unpack_line
+from solver.engine.position import POSITION, card_of, count_of, is_shift, play, source_of
+
+_DIGS = record(DIGS)
+
+
+@entry
+def _children(game, position, moves, children):
+    count = legal_moves(game, position, moves)
+    for index in range(count):
+        children[index] = position
+        play(game, children[index], moves[index])
+    return count
+
+
+def children(board):
+    """What each legal move leads to, by the kernels."""
+    moves, positions = np.empty(MAX_MOVES, np.int32), np.empty(MAX_MOVES, POSITION)
+    count = _children(pack_rules(board.rules), pack_board(board), moves, positions)
+    found = dict(zip(unpack_line(moves[:count]), (unpack_board(board.rules, p) for p in positions), strict=False))
+    assert len(found) == count
+    return found
+
+
+@entry
+def _dead_ends(game, position, line, digs):
+    found = int(is_dead_end(game, position, digs, 10**6, game.columns))
+    for move in line:
+        if is_shift(move):
+            card = position.top[source_of(move)]
+            for _ in range(count_of(move) - 1):
+                card = position.below[card]
+            move += card - card_of(move)
+        play(game, position, move)
+        found += is_dead_end(game, position, digs, 10**6, game.columns)
+    return found
+
+
+def dead_ends(board, moves=()):
+    """How many positions along a line, the first included, the bound calls lost."""
+    return _dead_ends(pack_rules(board.rules), pack_board(board), pack_line(moves), _DIGS)

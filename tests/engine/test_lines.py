@@ -1,0 +1,70 @@
+import random
+
+import pytest
+
+from solver.engine.searcher import Searcher
+from solver.engine.settings import Settings
+from solver.engine.shuffle import deal_boards
+from solver.game.moves import Remove, Shift
+from solver.game.referee import is_won, legal_moves, play, replay
+from solver.game.rules import PRESETS
+from tests.oracle import tiny_board
+
+
+def positions(board, moves):
+    visited = [board]
+    for move in moves:
+        visited.append(play(visited[-1], move))
+    return visited
+
+
+def length(moves):
+    return sum(not isinstance(move, Remove) for move in moves)
+
+
+def test_tidying_takes_out_moves_that_are_taken_back():
+    board, searcher = next(deal_boards(PRESETS["wisp"], 1, 1)), Searcher(PRESETS["wisp"], Settings())
+    line = searcher.tidy(board, searcher.solve(board).moves)
+    padded = []
+    for position, move in zip(positions(board, line), line, strict=False):
+        for there in legal_moves(position):
+            if isinstance(there, Shift):
+                back, after = Shift(there.target, there.source, there.count), play(position, there)
+                padded += [there, back] if back in legal_moves(after) and play(after, back) == position else []
+        padded.append(move)
+    assert len(padded) > len(line) + 50
+    assert searcher.tidy(board, tuple(padded)) == line
+
+
+def test_depth_first_lines_come_out_short_and_without_loops():
+    searcher, long_lines = Searcher(PRESETS["wisp"], Settings(engine="dfs", budget=30_000)), 0
+    for board in deal_boards(PRESETS["wisp"], 1, 60):
+        if raw := searcher.solve(board).moves:
+            visited = positions(board, searcher.tidy(board, raw))
+            assert is_won(visited[-1])
+            assert len(set(visited)) == len(visited) < 300
+            long_lines += len(raw) > 600
+    assert long_lines
+
+
+@pytest.mark.parametrize("game", PRESETS)
+def test_shortening_gives_a_shorter_win(game):
+    searcher = Searcher(PRESETS[game], Settings())
+    board = next(deal_boards(PRESETS[game], 3, 1))
+    line = searcher.tidy(board, searcher.solve(board).moves)
+    shorter = searcher.shorten(board, line, 1_000_000)
+    assert is_won(replay(board, shorter)[1])
+    assert length(shorter) < length(line)
+
+
+def test_tidying_and_shortening_keep_the_win_under_any_rules():
+    rng, wins = random.Random(5), 0
+    for _ in range(200):
+        board = tiny_board(rng)
+        searcher = Searcher(board.rules, Settings(engine="dfs", pruning=False))
+        if line := searcher.solve(board).moves:
+            wins += 1
+            for better in (searcher.tidy(board, line), searcher.shorten(board, line, 1000)):
+                assert is_won(replay(board, better)[1])
+                assert length(better) <= length(line)
+    assert wins > 50

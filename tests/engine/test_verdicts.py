@@ -1,0 +1,110 @@
+import csv
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from solver.engine.searcher import VERDICTS, Searcher, Stopped
+from solver.engine.settings import MIN_MEMORY, Settings
+from solver.engine.shuffle import deal_boards
+from solver.game.referee import is_won, replay
+from solver.game.rules import PRESETS
+from solver.game.verdict import Verdict
+from tests.known import FIXTURES, boards
+from tests.oracle import exhaust, tiny_board, tiny_rules
+
+WISP = PRESETS["wisp"]
+EVERY_WAY = (Settings(), Settings(engine="dfs"), Settings(engine="dfs", pruning=False))
+WISP_VERDICTS = list(csv.DictReader((FIXTURES / "wisp-verdicts.csv").read_text().splitlines()))
+
+
+def wisp(seed):
+    return next(deal_boards(WISP, seed, 1))
+
+
+def checked(searcher, board):
+    outcome = searcher.solve(board)
+    assert (outcome.verdict is Verdict.WINNABLE) == is_won(replay(board, outcome.moves)[1])
+    return outcome.verdict
+
+
+def test_tiny_games_agree_with_the_referee():
+    rng, verdicts = random.Random(3), Counter()
+    for _ in range(400):
+        rules = tiny_rules(rng)
+        searchers = [Searcher(rules, settings) for settings in EVERY_WAY]
+        for _ in range(5):
+            board = tiny_board(rng, rules)
+            truth = Verdict.WINNABLE if exhaust(board)[0] else Verdict.UNWINNABLE
+            assert [checked(searcher, board) for searcher in searchers] == [truth] * 3, board
+            verdicts[truth] += 1
+    assert min(verdicts[Verdict.WINNABLE], verdicts[Verdict.UNWINNABLE]) > 500
+
+
+def test_positions_match_the_fixtures():
+    for board, record in boards("positions"):
+        assert checked(Searcher(board.rules, Settings()), board) == record["verdict"]
+
+
+def test_the_unpruned_search_visits_exactly_the_reachable_positions():
+    searcher = Searcher(WISP, Settings(engine="dfs", pruning=False))
+    known = [(wisp(int(row["seed"])), int(row["reachable"])) for row in WISP_VERDICTS if row["reachable"]]
+    known += [(b, record["reachable"]) for b, record in boards("positions") if b.rules == WISP and "reachable" in record]
+    for board, reachable in known:
+        assert searcher.solve(board) == (Verdict.UNWINNABLE, (), reachable, None)
+
+
+def test_no_known_wisp_verdict_is_contradicted():
+    sweep = Searcher(WISP, Settings(budget=1_000_000)).solve_seeds(1, len(WISP_VERDICTS))
+    pairs = Counter((row["verdict"], VERDICTS[code]) for row, code in zip(WISP_VERDICTS, sweep.verdicts, strict=True))
+    assert pairs["winnable", "unwinnable"] == pairs["unwinnable", "winnable"] == 0
+    assert pairs["unwinnable", "unwinnable"] >= 22
+    assert pairs["winnable", "unknown"] < 30
+
+
+@pytest.mark.parametrize("game", ["wisp", "tarantula"])
+def test_the_complete_search_alone_finds_lines(game):
+    searcher = Searcher(PRESETS[game], Settings(engine="dfs", budget=50_000))
+    assert Verdict.WINNABLE in {checked(searcher, board) for board in deal_boards(PRESETS[game], 1, 10)}
+
+
+@pytest.mark.parametrize("game", PRESETS)
+def test_a_sweep_gives_what_single_solves_do(game):
+    searcher = Searcher(PRESETS[game], Settings(budget=200_000))
+    sweep = searcher.solve_seeds(31_980, 40, range(0, 40, 2))
+    for place, board in enumerate(deal_boards(PRESETS[game], 31_980, 40)):
+        outcome = searcher.solve(board)
+        assert (VERDICTS[sweep.verdicts[place]], sweep.positions[place]) == (outcome.verdict, outcome.positions)
+        assert sweep.lines.get(place, ()) == (() if place % 2 else outcome.moves)
+        assert (outcome.verdict is Verdict.WINNABLE) == is_won(replay(board, outcome.moves)[1])
+    assert len(sweep.lines) > 10
+
+
+@pytest.mark.parametrize("seed", [1, 53, 448, 616, 1368, 2909])
+def test_jobs_and_a_budget_that_just_suffices_change_nothing(seed):
+    outcome = Searcher(WISP, Settings()).solve(wisp(seed))
+    assert outcome.verdict is not Verdict.UNKNOWN
+    for jobs in (1, 3):
+        assert Searcher(WISP, Settings(budget=outcome.positions + 1)).solve(wisp(seed), jobs) == outcome
+        short = Searcher(WISP, Settings(budget=outcome.positions - 1)).solve(wisp(seed), jobs)
+        assert short == (Verdict.UNKNOWN, (), outcome.positions - 1, "budget")
+
+
+def test_a_full_table_gives_unknown_even_when_deals_must_take_turns():
+    searcher = Searcher(WISP, Settings(budget=10**9, memory=MIN_MEMORY, engine="dfs", pruning=False))
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(searcher.solve, [wisp(1044)] * 2)
+    assert first == second
+    assert (first.verdict, first.limit) == (Verdict.UNKNOWN, "memory")
+
+
+def test_the_time_limit_is_named():
+    outcome = Searcher(WISP, Settings(budget=10**12, time_limit=0.01, pruning=False)).solve(wisp(1044), 2)
+    assert (outcome.verdict, outcome.limit) == (Verdict.UNKNOWN, "time-limit")
+
+
+def test_stop_ends_a_running_search():
+    searcher = Searcher(WISP, Settings(budget=10**12, pruning=False))
+    with pytest.raises(Stopped):
+        searcher.solve(wisp(1044), 2, progress=lambda _: searcher.stop())
