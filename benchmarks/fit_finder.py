@@ -3,7 +3,7 @@
     python -m benchmarks.fit_finder [GAME ...] [--aim win|short]
 
 A fit starts from fixed weights, draws from a fixed random stream and counts work rather than time, so it repeats. It
-plays seeds from 5,000,000 to 25,000,000, on which nothing is reported. All the fits together take about ten minutes.
+plays seeds from 5,000,000 to 25,000,000, on which nothing is reported. All the fits together take about five minutes.
 """
 
 import json
@@ -24,42 +24,49 @@ FIRST_SEED = 5_000_000
 PAIRS = 12  # of opposite trials in a generation
 DIGS_PER_POSITION = 3  # the bound looks at this many digs in the time that the finder takes for a position
 
-START = {
-    **{"in_run": 0, "in_group": 50, "on_floor": 2, "on_parent": 98, "break": 72},
-    **{"on_equal": 15, "on_child": 0, "on_lower": -5, "on_hidden": 28},
-    **{"floor_rank": -18, "parent_rank": -5, "break_rank": 10},
-    **{"floor_king": -4, "break_king": -6, "parent_ace": -15, "break_ace": -30},
-    **{"load_floor": 3, "load_parent": 14, "load_break": 5, "load_hidden": 0, "load_king": 20},
-    **{"bend": 100, "knee": 23, "space": 37},
-    **{"shake": 2, "boredom": 40, "step": 0, "last_step": 0},
-    **{f"quota_{rows}": 3 if rows == 0 else 1 for rows in range(6)},
+WIN_START = {
+    **{"in_run": -10, "in_group": 40, "on_floor": 20, "on_parent": 105, "break": 58},
+    **{"on_equal": 20, "on_child": -5, "on_lower": -8, "on_hidden": 40},
+    **{"floor_rank": -15, "parent_rank": -15, "break_rank": 5},
+    **{"floor_king": -10, "break_king": 10, "parent_ace": -30, "break_ace": -5},
+    **{"load_floor": 2, "load_parent": 12, "load_break": 1, "load_hidden": 0, "load_king": 38},
+    **{"bend": 220, "knee": 25, "space": 35},
+    **{"shake": 2.3, "boredom": 100, "step": -50, "foresight": 25},
+    **{f"quota_{rows}": 4 if rows == 0 else 1 for rows in range(6)},
 }
-SHORT_START = {"on_parent": 90, "break": 100, "on_floor": 70, "floor_king": -70, "step": 900, "last_step": 700}
-STEPS = {**styles.SPREADS, "shake": 0.4, "boredom": 16, "step": 30, "last_step": 30}
-QUOTA_STEP = 0.25  # as a share
+# Each link out of place takes about one move to mend, so these start with all such links costing about one step.
+SHORT_START = {
+    **dict.fromkeys(WIN_START, 0),
+    **{"in_group": 60, "on_floor": 85, "on_parent": 100, "break": 100, "on_hidden": 10, "floor_king": -80},
+    **{"load_floor": 3, "load_parent": 14, "load_break": 5, "load_king": 15, "bend": 60, "knee": 23, "space": 15},
+    **{"boredom": 20, "step": 950, "foresight": 50},
+    **{f"quota_{rows}": 4 if rows == 0 else 1 for rows in range(6)},
+}
+STEPS = {**styles.SPREADS, "shake": 0.4, "boredom": 16, "step": 60, "foresight": 10}
+QUOTA_STEP = 0.2  # as a share
 
 
 class Plan(NamedTuple):
     generations: int
     deals: int  # in a trial
     positions: int  # the most for one deal
-    quota: int  # to start from
+    quota: int  # to start from; for short lines, in layers of the beam
     coarse: float  # the share of attempts with coarse keys
     proving: float = 0  # the prover's positions for each of the finder's
 
 
 PLANS = {
-    ("wisp", "win"): Plan(200, 30, 40_000, 80, 0, 0.5),
-    ("spiderette", "win"): Plan(100, 12, 80_000, 200, 0, 0.5),
-    ("tarantula", "win"): Plan(50, 100, 5_000, 24, 0.6, 0.05),
-    ("spider", "win"): Plan(160, 10, 60_000, 300, 0.8, 0.05),
-    ("spider-2", "win"): Plan(100, 50, 10_000, 40, 0.8, 0.05),
-    ("tarantula-colour", "win"): Plan(80, 10, 20_000, 100, 0.8, 0.05),
-    ("wisp", "short"): Plan(60, 6, 20_000, 1, 0),
-    ("tarantula", "short"): Plan(80, 6, 15_000, 1, 0),
-    ("spider", "short"): Plan(100, 3, 80_000, 1, 0),
-    ("spider-2", "short"): Plan(80, 5, 25_000, 1, 0),
-    ("tarantula-colour", "short"): Plan(50, 3, 40_000, 1, 0),
+    ("wisp", "win"): Plan(60, 30, 40_000, 90, 0, 0.5),
+    ("spiderette", "win"): Plan(30, 12, 80_000, 200, 0, 0.5),
+    ("tarantula", "win"): Plan(30, 100, 5_000, 40, 0.6, 0.02),
+    ("spider", "win"): Plan(70, 10, 60_000, 250, 0.9, 0.02),
+    ("spider-2", "win"): Plan(50, 50, 10_000, 50, 0.9, 0.02),
+    ("tarantula-colour", "win"): Plan(30, 10, 20_000, 120, 0.9, 0.02),
+    ("wisp", "short"): Plan(50, 4, 20_000, 13, 0),
+    ("tarantula", "short"): Plan(70, 3, 30_000, 15, 1),
+    ("spider", "short"): Plan(50, 2, 120_000, 22, 1),
+    ("spider-2", "short"): Plan(70, 3, 30_000, 17, 1),
+    ("tarantula-colour", "short"): Plan(30, 2, 60_000, 22, 1),
 }
 
 
@@ -96,18 +103,19 @@ class Trials:
 
 
 def moved(weights, direction):
-    steps = {name: STEPS.get(name, QUOTA_STEP * weights[name]) for name in START}
+    steps = {name: STEPS.get(name, QUOTA_STEP * weights[name]) for name in WIN_START}
     return weights | {name: weights[name] + step * far for (name, step), far in zip(steps.items(), direction, strict=True)}
 
 
 def fit(game, aim):
     plan = PLANS[game, aim]
     score = getattr(Trials(game, plan), aim)
-    weights = START | (SHORT_START if aim == "short" else {}) | {"coarse": plan.coarse, "proving": plan.proving}
-    weights |= {name: plan.quota * share for name, share in START.items() if name.startswith("quota")}
+    weights = (SHORT_START | {"width": 1}) if aim == "short" else (WIN_START | {"width": 0})
+    weights |= {name: plan.quota * share for name, share in weights.items() if name.startswith("quota")}
+    weights |= {"coarse": plan.coarse, "proving": plan.proving}
     random, firsts, history = np.random.default_rng(1), count(FIRST_SEED, plan.deals), []
     for generation in range(plan.generations):
-        directions, scores = random.standard_normal((PAIRS, len(START))).clip(-3, 3), []
+        directions, scores = random.standard_normal((PAIRS, len(WIN_START))).clip(-3, 3), []
         for direction in directions:
             _, roots = next(deal_positions(PRESETS[game], next(firsts), plan.deals))
             scores.append([score(moved(weights, sign * direction), roots) for sign in (1, -1)])

@@ -9,8 +9,8 @@ from enum import IntEnum
 import numpy as np
 
 from solver.engine.intrinsics import scramble
-from solver.engine.jit import Record, fields, kernel, routine
-from solver.engine.position import DEAL, FLOOR, card_of, face_up, is_shift, row_length, source_of, target_of
+from solver.engine.jit import Array, Record, fields, kernel, routine
+from solver.engine.position import joined, DEAL, FLOOR, card_of, face_up, is_shift, row_length, source_of, target_of
 from solver.game.rules import MAX_COLUMNS
 
 
@@ -38,8 +38,9 @@ STYLE = fields(
     load=(np.int16, KINDS),
     curve=(np.int16, LOADS),
     detail=(np.int32, KINDS),  # a mask for the part of a link that tells positions apart
-    step=np.int64,  # the cost of each move made, in sixteenths, before the last row
-    last_step=np.int64,  # and after it
+    step=np.int64,  # the cost of each move made, in sixteenths
+    foresight=np.int64,  # the gain for each card of the next row that would join a group
+    width=np.int64,  # of a beam, or 0
     boredom=np.int64,  # the cost of each earlier position with the same breaks, in sixteenths
     every_move=np.bool_,
     bound_effort=np.int64,
@@ -94,6 +95,28 @@ def deal_cost(game: Record, style: Record, position: Record, score: Record) -> i
         cost += _link_cost(game, style, score, card, position.top[column], column, 1)
         card = position.below[card]
     return cost
+
+
+@kernel
+def fitting_columns(game: Record, position: Record, row: Array) -> int:
+    """Write the next row, and return a bit for each column where its card would join the group."""
+    fits, card = 0, position.stock
+    for column in range(game.columns):
+        row[column] = card if column < position.undealt else FLOOR
+        fits |= joined(game, row[column], position.top[column]) << column
+        card = position.below[row[column]]
+    return fits
+
+
+@kernel
+def fits_after(game: Record, position: Record, row: Array, fits: int, move: int) -> int:
+    """The fitting columns after a shift, and none after any other move."""
+    if not is_shift(move):
+        return 0
+    source, target = source_of(move), target_of(move)
+    at_source = joined(game, row[source], face_up(position.below[card_of(move)]))
+    at_target = joined(game, row[target], position.top[source])
+    return fits & ~(1 << source | 1 << target) | at_source << source | at_target << target
 
 
 @kernel

@@ -2,14 +2,17 @@
 
 Each stage spends a quota of positions between two rows, cheapest first. Every position that can deal offers the result
 to the next stage. A move waits in the queue unplayed, so the many that are never reached cost almost nothing.
+
+A style with a `width` searches each stage as a beam instead: that many positions after one move, that many after two,
+and so on. Lines then compete with others of their own length, which is the way to find short ones.
 """
 
 import numpy as np
 
 from solver.engine import queue
 from solver.engine.deadend import DIGS, is_dead_end
-from solver.engine.evaluation import SCORE, assess, count_move, deal_cost, is_break, shift_cost
-from solver.engine.intrinsics import copy, scale
+from solver.engine.evaluation import SCORE, assess, count_move, deal_cost, fits_after, fitting_columns, is_break, shift_cost
+from solver.engine.intrinsics import LANES, copy, count_bits, scale, scramble
 from solver.engine.jit import Array, Bits, Record, fields, kernel, routine
 from solver.engine.movegen import MAX_MOVES, legal_moves, promising_moves
 from solver.engine.position import DEAL, POSITION, REMOVE, card_of, is_shift, is_won, play, rank, too_few_cards
@@ -19,14 +22,16 @@ SLOTS_PER_NODE = 5  # for each position of a quota: four to remember keys, and o
 _ROOMY = 2  # With this many spare floors, searching is quicker than counting on.
 _REMOVAL_GAIN = 100
 
-NODE = fields(position=POSITION, score=SCORE, parent=np.int32, move=np.int32, length=np.int64)
+NODE = fields(position=POSITION, score=SCORE, parent=np.int32, move=np.int32, length=np.int32, fits=np.int32)
 FINDER = fields(
     positions=np.int64,
     nodes=np.int64,  # in use
     items=np.int64,  # in use; a node's deal has the item of the node's own number
     quota=np.int64,
-    queues=(queue.QUEUE, 2),
+    rows=(queue.QUEUE, 2),  # for this stage and the next
+    layers=(queue.QUEUE, 2),  # for this layer of a beam and the next
     moves=(np.int32, MAX_MOVES),
+    row=(np.uint8, LANES),  # the next cards to be dealt
     digs=DIGS,
 )
 
@@ -48,9 +53,9 @@ def find(
     assess(game, style, root, nodes[0].score)
     nodes[0].move = nodes[0].length = work.nodes = 0
     first_rows = (root.undealt + game.columns - 1) // game.columns
-    queue.clear(work.queues[first_rows & 1], nodes[0].score.cost)
+    queue.clear(work.rows[first_rows & 1], nodes[0].score.cost)
     for rows in range(first_rows, -1, -1):
-        now, later = work.queues[rows & 1], work.queues[~rows & 1]
+        now, later = work.rows[rows & 1], work.rows[~rows & 1]
         # A board from a file may have more rows than the style has room for.
         left = work.quota = min(style.quota[min(rows, len(style.quota) - 1)], style.size - work.nodes - 2)
         if left < 1:
@@ -58,16 +63,27 @@ def find(
         work.items = style.size
         for index in range(SLOTS_PER_NODE * work.quota):
             slots[index] = 0
-        queue.clear(later, _priority(style, nodes[max(work.nodes - 1, 0)]))
+        typical = _priority(style, nodes[max(work.nodes - 1, 0)])
+        queue.clear(later, typical)
         if rows == first_rows:
             _is_new(work, slots, nodes[0].score.key)
             _expand(game, style, work, nodes[0], items, slots, now, later)
-        while left and not queue.is_empty(now):
+        layer, layer_end = 0, left - style.width
+        following = work.layers[0] if style.width else now
+        queue.clear(work.layers[0], typical)
+        while left:
+            if style.width and (left == layer_end or queue.is_empty(now)):
+                layer, layer_end = layer + 1, left - style.width
+                now, following = following, work.layers[layer & 1]
+                queue.clear(following, _priority(style, nodes[work.nodes - 1]))
+            if queue.is_empty(now):
+                break
             item = queue.pop(now, items)
             parent, node, move = nodes[np.uint32(item.parent)], nodes[work.nodes], item.move
             copy(node.score, parent.score)
             count_move(game, style, parent.position, node.score, move)
-            if rank(move) != REMOVE and not _is_new(work, slots, node.score.key):
+            fits = fits_after(game, parent.position, work.row, parent.fits, move) if style.foresight else 0
+            if rank(move) != REMOVE and not _is_new(work, slots, node.score.key + scramble(fits)):
                 continue
             left -= 1
             copy(node.position, parent.position)
@@ -82,7 +98,7 @@ def find(
                 continue
             if work.positions >= budget or halt[0]:
                 return 0
-            _expand(game, style, work, node, items, slots, now, later)
+            _expand(game, style, work, node, items, slots, following, later)
     return 0
 
 
@@ -110,6 +126,7 @@ def _expand(
     counter = 4 * work.quota + scale(node.score.breaks, work.quota)
     slots[counter] += 1
     priority, bored = _priority(style, node), slots[counter] * style.boredom >> 4
+    node.fits = fitting_columns(game, position, work.row) if style.foresight else 0
     for index in range(count):
         move = work.moves[index]
         if move == DEAL:
@@ -121,6 +138,8 @@ def _expand(
                 if card == card_of(node.move):  # The parent has already offered this group's moves.
                     continue
                 change = shift_cost(game, style, position, node.score, move)
+                if style.foresight:
+                    change -= style.foresight * count_bits(fits_after(game, position, work.row, node.fits, move))
                 change += 0 if is_break(game, card, position.below[card]) else bored
             items[work.items].parent, items[work.items].move = number, move
             queue.push(now, items, work.items, priority + change)
@@ -129,7 +148,7 @@ def _expand(
 
 @kernel
 def _priority(style: Record, node: Record) -> int:
-    return int(node.score.cost + (node.length * (style.step if node.position.undealt else style.last_step) >> 4))
+    return int(node.score.cost + (node.length * style.step >> 4))
 
 
 @kernel

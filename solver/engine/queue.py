@@ -9,7 +9,7 @@ from solver.engine.intrinsics import lowest_bit
 from solver.engine.jit import Array, Record, fields, kernel
 
 _PRIORITIES = 64 * 64
-_HEADROOM = 1024
+_HEADROOM = 2048
 _END = -1
 
 ITEM = fields(parent=np.int32, move=np.int32, next=np.int32)
@@ -18,7 +18,7 @@ QUEUE = fields(lowest=np.int64, words_used=np.int64, lists_used=(np.int64, 64), 
 
 @kernel
 def clear(queue: Record, typical: int) -> None:
-    """Empty a queue. It will tell apart priorities from far below a typical one to somewhat above."""
+    """Empty a queue. It will tell apart priorities within a few thousand of a typical one."""
     queue.lowest = typical + _HEADROOM - _PRIORITIES
     queue.words_used = 0
     for word in range(64):

@@ -1,6 +1,7 @@
 """The finder's fitted weights, and the styles of search that are made from them."""
 
 import json
+import math
 import random
 from functools import cache
 from pathlib import Path
@@ -61,14 +62,14 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
     coarse = shake.random() < w["coarse"] if attempt else w["coarse"] > 0.5
     styles["detail"] = _EXACT
     styles["detail"][0, : 16 * Lies.ON_HIGHER] = _KIND_ONLY if coarse else _EXACT
-    pace = 1 + (shake.random() - 0.4) / 2 if attempt else 1
-    styles["step"], styles["last_step"] = pace * w["step"], pace * w["last_step"]
-    styles["boredom"] = max(w["boredom"], 0)
+    styles["step"], styles["boredom"] = w["step"], max(w["boredom"], 0)
+    styles["foresight"] = w["foresight"]
     styles["every_move"] = attempt % 8 == 7
     styles["bound_effort"] = 100 * pruning
 
     quota, stages = _quotas(rules, w)
-    styles["quota"] = quota * min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum()) + 2
+    growth = min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum())
+    styles["quota"], styles["width"] = quota * growth + 2, math.ceil(w["width"] * growth)
     styles["size"] = styles["quota"][0, stages].sum() + 2
     return styles
 

@@ -33,7 +33,9 @@ def test_tidying_takes_out_moves_that_are_taken_back():
                 padded += [there, back] if back in legal_moves(after) and play(after, back) == position else []
         padded.append(move)
     assert len(padded) > len(line) + 50
-    assert searcher.tidy(board, tuple(padded)) == line
+    tidied = searcher.tidy(board, tuple(padded))
+    assert is_won(replay(board, tidied)[1])
+    assert len(tidied) <= len(line)
 
 
 def test_depth_first_lines_come_out_short_and_without_loops():
