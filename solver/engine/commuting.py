@@ -16,7 +16,6 @@ from solver.engine.position import (
     card_of,
     continues,
     is_parent,
-    is_shift,
     rank,
     row_length,
     source_of,
@@ -25,14 +24,12 @@ from solver.engine.position import (
 
 
 @kernel
-def deal_is_redundant(game: Record, position: Record, moves: Array, count: int) -> bool:
+def deal_is_redundant(game: Record, position: Record, shifts: Array, count: int) -> bool:
     reach = row_length(game, position)
     redundant = False
     for index in range(count if reach < game.columns else 0):
-        move = moves[index]
-        if is_shift(move):
-            card, source, target = card_of(move), source_of(move), target_of(move)
-            old, new = position.below[card], position.top[target]
-            may_finish = (rank(position.top[source]) == ACE) & continues(game.run_value, card, new)
-            redundant |= (min(source, target) >= reach) & is_parent(card, old) & (FLOOR < new < old) & ~may_finish
+        card, source, target = card_of(shifts[index]), source_of(shifts[index]), target_of(shifts[index])
+        old, new = position.below[card], position.top[target]
+        may_finish = (rank(position.top[source]) == ACE) & continues(game.run_value, card, new)
+        redundant |= (min(source, target) >= reach) & is_parent(card, old) & (new != FLOOR) & (new < old) & ~may_finish
     return redundant

@@ -52,14 +52,14 @@ DIGS = fields(
     all=(DIG, _MAX_DIGS),
     stack=(np.uint16, _MAX_DIGS),
     index=(np.uint16, _INDEX_SIZE),
-    examined=np.int64,  # ever; fitting counts this as work
+    examined=np.int64,  # in all calls so far
 )
 
 
 @routine
 def is_dead_end(game: Record, position: Record, digs: Record, effort: int, roomy: int) -> bool:
     """Whether the position is certainly lost. The bound gives up after `effort` digs, or at `roomy` spare floors."""
-    if position.undealt or not effort:
+    if position.undealt or effort <= 0:
         return False
     _start(game, position, digs.all[0])
     digs.stack[0] = 0

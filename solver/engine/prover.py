@@ -23,13 +23,16 @@ from solver.engine.position import (
     is_won,
     joined,
     play,
+    play_deal,
     source_of,
     target_of,
 )
 from solver.engine.table import KEY, compute_key, distinct_columns, has_room, home, insert, term
 
 PAUSED, WON, LOST, FULL = range(4)
-_BOUND_EFFORT = 2000
+# The bound may look at so many digs in one go, and so many for each position so far, which keeps time in step with
+# the budget even where it cuts nothing.
+_DIGS_AT_ONCE, _DIGS_PER_POSITION, _DIGS_IN_ADVANCE = 2000, 32, 20_000
 
 FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
 PROOF = fields(
@@ -42,6 +45,7 @@ PROOF = fields(
     endgame_start=np.int64,  # the count of positions then
     moves=(np.int32, MAX_MOVES),
     keys=(KEY, MAX_MOVES),
+    dealt=POSITION,
     digs=DIGS,
 )
 
@@ -73,8 +77,8 @@ def prove(game: Record, terms: Record, proof: Record, frames: Array, stack: Arra
             proof.depth += 1
             return WON
         # A move that can be taken back cannot lose the game, so there is no use in asking the bound again.
-        ask = proof.pruning and (unmarked or not is_reversible(parent.position, move))
-        if ask and is_dead_end(game, child.position, proof.digs, _BOUND_EFFORT, game.columns):
+        ask = proof.pruning and move != DEAL and (unmarked or not is_reversible(parent.position, move))
+        if ask and _is_dead_end(game, proof, child.position):
             continue
         if unmarked:
             compute_key(game, terms, child.position, proof.pruning, child.key)
@@ -96,18 +100,20 @@ def _expand(game: Record, terms: Record, proof: Record, frame: Record, stack: Ar
     position, moves = frame.position, proof.moves
     count = legal_moves(game, position, moves)
     waiting = frame.first_waiting = proof.waiting
-    if count and moves[count - 1] == DEAL and proof.pruning and deal_is_redundant(game, position, moves, count - 1):
-        count -= 1
-    # Deals and removals change many links. Their positions are marked when they are played.
-    while count and not is_shift(moves[count - 1]):
-        count -= 1
-        stack[waiting] = moves[count]
-        waiting += 1
+    shifts = count
+    while shifts and not is_shift(moves[shifts - 1]):
+        shifts -= 1
     distinct = distinct_columns(game, position, proof.pruning)
-    for index in range(count):
+    for index in range(shifts):
         _key_after(terms, frame, moves[index], distinct, proof.keys[index])
         prefetch(table[home(table, proof.keys[index].high)])
-    for index in range(count):
+    # Deals and removals change many links, so their positions are marked when they are played. Weighing the deal here
+    # fills the wait for the table.
+    for index in range(shifts, count):
+        if moves[index] != DEAL or not (proof.pruning and _deal_is_cut(game, proof, position, shifts)):
+            stack[waiting] = moves[index]
+            waiting += 1
+    for index in range(shifts):
         if insert(table, proof.keys[index]):
             place, promise = waiting, _promise(game, position, moves[index])
             while place > frame.first_waiting and _promise(game, position, stack[place - 1]) > promise:
@@ -118,6 +124,23 @@ def _expand(game: Record, terms: Record, proof: Record, frame: Record, stack: Ar
             proof.marked += 1
     proof.positions += 1
     proof.waiting = waiting
+
+
+@kernel
+def _deal_is_cut(game: Record, proof: Record, position: Record, shifts: int) -> bool:
+    if position.undealt > game.columns:
+        return False
+    if deal_is_redundant(game, position, proof.moves, shifts):
+        return True
+    copy(proof.dealt, position)
+    play_deal(game, proof.dealt)
+    return _is_dead_end(game, proof, proof.dealt)
+
+
+@kernel
+def _is_dead_end(game: Record, proof: Record, position: Record) -> bool:
+    allowed = _DIGS_IN_ADVANCE + _DIGS_PER_POSITION * proof.positions - proof.digs.examined
+    return is_dead_end(game, position, proof.digs, min(allowed, _DIGS_AT_ONCE), game.columns)
 
 
 @kernel
