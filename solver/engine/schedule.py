@@ -15,8 +15,8 @@ from solver.game.rules import Rules
 
 OPENING_SIZE = 12_000  # the most positions in one search of the opening
 NO_WHIMS = np.zeros((0, LANES), np.uint8)
-_GROWTH = 1.4
-_LAST_TO_GROW = 50
+_GROWTH = 1.7
+_LAST_TO_GROW = 30
 _PLAYOUTS = 8
 
 
