@@ -21,6 +21,13 @@ def card_codes(rules: Rules) -> dict[int, Card]:
     return {16 * (index // rules.ranks) + card.rank: card for index, card in enumerate(rules.deck)}
 
 
+def _twins(rules: Rules) -> dict[Card, list[int]]:
+    twins = defaultdict(list)
+    for code, card in card_codes(rules).items():
+        twins[card].append(code)
+    return twins
+
+
 def count_kinds(rules: Rules, match: Match) -> int:
     """How many kinds of suit the pack has, as far as this way of matching can tell."""
     return len({match.kinds[card.suit] for card in rules.deck})
@@ -37,7 +44,10 @@ def pack_rules(rules: Rules) -> Record:
     game.mixed_groups = count_kinds(rules, rules.group) < count_kinds(rules, rules.run)
     game.loose_value = game.group_value if game.mixed_groups else game.run_value
     game.link_kind = _link_kinds(game)
-    game.pack[: rules.cards] = list(cards)
+    twins = _twins(rules)
+    game.pack[: rules.cards] = [twins[card][0] for card in rules.deck]
+    for codes in twins.values():
+        game.next_twin[codes[:-1]] = codes[1:]
     hidden = [column for row in range(1, max(rules.depths)) for column, depth in enumerate(rules.depths) if row < depth]
     game.laid_out = sum(rules.depths)
     game.column_of[: game.laid_out] = hidden + list(range(rules.columns))
@@ -59,17 +69,7 @@ def _link_kinds(game: Record) -> Array:
 
 def pack_board(board: Board) -> Record:
     """The position of a board on which every card is known."""
-    # Kernels check no bounds, and a Board can be built by hand.
-    unused = defaultdict(list)
-    for code, card in card_codes(board.rules).items():
-        unused[card].append(code)
-    if len(board.columns) != board.rules.columns:
-        raise BadInput(f"{board.rules.name} has {board.rules.columns} columns, not {len(board.columns)}")
-    try:
-        *columns, stock = ([unused[card].pop() for card in pile] for pile in (*board.columns, board.stock))
-    except IndexError:
-        raise BadInput("the board has an unseen card, or more of a card than the game has") from None
-
+    *columns, stock = _name_cards(board)
     position = record(POSITION)
     below, top, head = position.below, position.top, position.head
     value = pack_rules(board.rules).group_value.tolist()
@@ -84,6 +84,23 @@ def pack_board(board: Board) -> Record:
     position.stock, position.undealt = stock[0] if stock else FLOOR, len(stock)
     below[stock[:-1]] = stock[1:]
     return position
+
+
+def _name_cards(board: Board) -> list[list[int]]:
+    """The bytes of each column, and of the stock. A deal gets the same ones from its board as from its seed."""
+    # Kernels check no bounds, and a Board can be built by hand.
+    if len(board.columns) != board.rules.columns:
+        raise BadInput(f"{board.rules.name} has {board.rules.columns} columns, not {len(board.columns)}")
+    piles, unused = (*board.columns, board.stock), _twins(board.rules)
+    covered = sorted((row, column) for column, pile in enumerate(board.columns) for row in range(len(pile) - 1))
+    tops = [(-1, column) for column, pile in enumerate(board.columns) if pile]
+    codes: list[list[int]] = [[] for _ in piles]
+    try:
+        for row, pile in (*covered, *tops, *((row, -1) for row in range(len(board.stock)))):
+            codes[pile].append(unused[piles[pile][row]].pop(0))
+    except IndexError:
+        raise BadInput("the board has an unseen card, or more of a card than the game has") from None
+    return codes
 
 
 def unpack_board(rules: Rules, position: Record, seed: int | None = None) -> Board:

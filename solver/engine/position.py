@@ -48,7 +48,8 @@ GAME = fields(
     mixed_groups=np.bool_,  # whether a group can hold cards that a finished run cannot
     link_kind=(np.uint8, (CARDS, LINKS)),  # see evaluation.py
     # A fresh deal: the unshuffled pack, and where each card that is not stock goes.
-    pack=(np.uint8, MAX_CARDS),
+    pack=(np.uint8, MAX_CARDS),  # with the first of identical cards in place of each
+    next_twin=(np.uint8, CARDS),
     laid_out=np.int64,
     column_of=(np.uint8, MAX_CARDS),
 )

@@ -8,9 +8,9 @@ from numpy import uint32
 from solver.engine.intrinsics import LANES
 from solver.engine.jit import Array, Record, entry, kernel
 from solver.engine.packing import pack_rules, unpack_board
-from solver.engine.position import FLOOR, HIDDEN, NO_COLUMN, POSITION
+from solver.engine.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION
 from solver.game.board import Board
-from solver.game.rules import MAX_CARDS, Rules
+from solver.game.rules import Rules
 
 FIRST_TWISTER_SEED = 32000
 _BLOCK = 1024  # deals made in one call
@@ -27,7 +27,7 @@ def deal_boards(rules: Rules, first: int, count: int) -> Iterator[Board]:
 
 def deal_positions(rules: Rules, first: int, count: int) -> Iterator[tuple[int, Array]]:
     """The fresh positions of a range of seeds, in blocks that each come with their first seed."""
-    state, packs = np.empty((_WORDS, _ABREAST), uint32), np.empty((_ABREAST, MAX_CARDS), np.uint8)
+    state, packs = np.empty((_WORDS, _ABREAST), uint32), np.empty((_ABREAST + 1, CARDS), np.uint8)
     end = first + count
     while first < end:
         # Seeds in a block share their generator, and all but the lowest of their 32-bit words.
@@ -50,6 +50,7 @@ def _deal(game: Record, words: Array, state: Array, packs: Array, positions: Arr
             _seed_twisters(words, start, count, state)
             _shuffle_with_twisters(game, count, state, packs)
         for lane in range(count):
+            _name_twins(game, packs[lane], packs[_ABREAST])
             _lay_out(game, packs[lane], positions[start + lane])
 
 
@@ -123,6 +124,17 @@ def _draw(row: Array, following: Array, distant: Array, count: int) -> None:
         bits = uint32(bits ^ bits << 7 & 0x9D2C5680)
         bits = uint32(bits ^ bits << 15 & 0xEFC60000)
         row[lane] = bits ^ bits >> 18
+
+
+@kernel
+def _name_twins(game: Record, pack: Array, unused: Array) -> None:
+    """Give identical cards their own bytes, in the order in which they are dealt, just as pack_board does."""
+    for card in range(CARDS):
+        unused[card] = card
+    for index in range(game.cards - 1, -1, -1):
+        first = pack[index]
+        pack[index] = unused[first]
+        unused[first] = game.next_twin[unused[first]]
 
 
 @kernel
