@@ -3,9 +3,9 @@
 import numpy as np
 
 from solver.engine import queue
+from solver.engine.finder import trace
 from solver.engine.intrinsics import LANES, copy
 from solver.engine.jit import Array, Record, entry, fields, kernel, record
-from solver.engine.finder import trace
 from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.position import DEAL, POSITION, play
 from solver.engine.table import KEY, compute_key, insert, random_terms

@@ -10,7 +10,7 @@ import numpy as np
 
 from solver.engine.intrinsics import scramble
 from solver.engine.jit import Array, Record, fields, kernel, routine
-from solver.engine.position import joined, DEAL, FLOOR, card_of, face_up, is_shift, row_length, source_of, target_of
+from solver.engine.position import DEAL, FLOOR, card_of, face_up, is_shift, joined, row_length, source_of, target_of
 from solver.game.rules import MAX_COLUMNS
 
 

@@ -11,7 +11,16 @@ import numpy as np
 
 from solver.engine import queue
 from solver.engine.deadend import DIGS, is_dead_end
-from solver.engine.evaluation import SCORE, assess, count_move, deal_cost, fits_after, fitting_columns, is_break, shift_cost
+from solver.engine.evaluation import (
+    SCORE,
+    assess,
+    count_move,
+    deal_cost,
+    fits_after,
+    fitting_columns,
+    is_break,
+    shift_cost,
+)
 from solver.engine.intrinsics import LANES, copy, count_bits, scale, scramble
 from solver.engine.jit import Array, Bits, Record, fields, kernel, routine
 from solver.engine.movegen import MAX_MOVES, legal_moves, promising_moves

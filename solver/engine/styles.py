@@ -36,7 +36,12 @@ _EXACT, _KIND_ONLY = 0xFFFFFF, 0xFF
 
 def traits(rules: Rules) -> list[int]:
     """What weights are fitted for: runs, kinds of suit in groups and in runs, and cards laid out."""
-    return [rules.cards // rules.ranks, count_kinds(rules, rules.group), count_kinds(rules, rules.run), sum(rules.depths)]
+    return [
+        rules.cards // rules.ranks,
+        count_kinds(rules, rules.group),
+        count_kinds(rules, rules.run),
+        sum(rules.depths),
+    ]
 
 
 @cache
@@ -64,7 +69,7 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
     styles["detail"][0, : 16 * Lies.ON_HIGHER] = _KIND_ONLY if coarse else _EXACT
     styles["step"], styles["boredom"] = w["step"], max(w["boredom"], 0)
     styles["foresight"] = w["foresight"]
-    styles["every_move"] = attempt % 8 == 7
+    styles["every_move"] = attempt >= 20 and attempt % 4 == 3  # Rarely needed, and many times slower.
     styles["bound_effort"] = 100 * pruning
 
     quota, stages = _quotas(rules, w)

@@ -104,7 +104,9 @@ def _same_move(game: Record, work: Record, wanted: int) -> int:
     """The legal move that takes the same card to the same column, or 0."""
     for index in range(legal_moves(game, work.trial, work.moves)):
         move = work.moves[index]
-        if move == wanted or (is_shift(move) and card_of(move) == card_of(wanted) and target_of(move) == target_of(wanted)):
+        if move == wanted or (
+            is_shift(move) and card_of(move) == card_of(wanted) and target_of(move) == target_of(wanted)
+        ):
             return int(move)
     return 0
 

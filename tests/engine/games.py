@@ -17,7 +17,9 @@ def small_rules(rng, stock=None):
             cuts = [0, *sorted(rng.sample(range(1, table), columns - 1)), table]
             depths = tuple(b - a for a, b in zip(cuts, cuts[1:], strict=False))
             group, run = (rng.choice([*Match, Match.SUIT]) for _ in range(2))
-            return Rules("small", depths, decks, suits, ranks, group, run, rng.choice(list(Removal)), rng.random() < 0.3)
+            return Rules(
+                "small", depths, decks, suits, ranks, group, run, rng.choice(list(Removal)), rng.random() < 0.3
+            )
 
 
 def small_board(rng, rules):

@@ -50,7 +50,9 @@ def test_positions_match_the_fixtures():
 def test_the_unpruned_search_visits_exactly_the_reachable_positions():
     searcher = Searcher(WISP, Settings(engine="dfs", pruning=False))
     known = [(wisp(int(row["seed"])), int(row["reachable"])) for row in WISP_VERDICTS if row["reachable"]]
-    known += [(b, record["reachable"]) for b, record in boards("positions") if b.rules == WISP and "reachable" in record]
+    known += [
+        (b, record["reachable"]) for b, record in boards("positions") if b.rules == WISP and "reachable" in record
+    ]
     for board, reachable in known:
         assert searcher.solve(board) == (Verdict.UNWINNABLE, (), reachable, None)
 
