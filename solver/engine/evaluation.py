@@ -60,7 +60,7 @@ def assess(game: Record, style: Record, position: Record, score: Record) -> None
     score.key = score.breaks = score.cost = 0
     for column in range(game.columns):
         score.load[column] = 0
-        card = np.int64(position.top[column])
+        card = face_up(position.top[column])
         while card != FLOOR:
             _count_link(game, style, score, card, position.below[card], column, 1)
             card = face_up(position.below[card])

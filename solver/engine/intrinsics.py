@@ -23,7 +23,7 @@ def _operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]
         def declare(typing: Any, *arguments: Any) -> Any:
             return result(types.StarArgTuple.from_types(arguments)), generate  # type: ignore[no-untyped-call]
 
-        return intrinsic(declare)  # type: ignore[no-untyped-call,no-any-return]
+        return intrinsic(declare)
 
     return decorate
 
@@ -73,14 +73,15 @@ def prefetch(builder: Any, item: Any) -> Any:
     return _I64(0)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def copy(typing: Any, target: Any, source: Any) -> Any:
-    """Copy one record over another. Numba's own assignment moves a byte at a time."""
-
+def _copy(typing: Any, target: Any, source: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, records: Any) -> None:
-        cgutils.raw_memcpy(builder, *records, _I64(target.size), 1)  # type: ignore[no-untyped-call]
+        cgutils.raw_memcpy(builder, records[0], records[1], _I64(target.size), 1)  # type: ignore[no-untyped-call]
 
     return (types.void(target, source), generate) if target.size == source.size else None
+
+
+# Copy one record over another: copy(target, source). Numba's own assignment moves a byte at a time.
+copy: Callable[..., None] = intrinsic(_copy)
 
 
 # The rest work on sixteen cards at once, one for each column. A card's low four bits are its rank.

@@ -21,7 +21,7 @@ Array: TypeAlias = Any
 Bits: TypeAlias = Any
 
 # Kernels never allocate, so reference counting is off: it costs an atomic operation for each array in each call.
-_OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS}
 
 
@@ -58,8 +58,8 @@ class _Inner(CPUDispatcher):
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
         plain = [types.unliteral(kind) for kind in args]  # type: ignore[no-untyped-call]
-        wide = [types.int64 if isinstance(kind, types.Integer) and kind.bitwidth < 64 else kind for kind in plain]
-        return super().get_call_template(wide, kws)  # type: ignore[no-untyped-call]
+        wide = [types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else kind for kind in plain]
+        return super().get_call_template(wide, kws)
 
 
 class _EngineCache(FunctionCache):

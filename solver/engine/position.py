@@ -148,7 +148,7 @@ def row_length(game: Record, position: Record) -> int:
 
 @kernel
 def count_cards(position: Record, column: int) -> int:
-    count, card = 0, np.int64(position.top[column])
+    count, card = 0, face_up(position.top[column])
     while card != FLOOR:
         count, card = count + 1, face_up(position.below[card])
     return count

@@ -32,8 +32,9 @@ def random_terms() -> Record:
 def distinct_columns(game: Record, position: Record, symmetry: bool) -> int:
     """How many columns, from the left, a key tells apart.
 
-    Cut: columns that the stock will never reach are interchangeable. The rules name a column only when dealing onto it,
-    so swapping two such columns maps every line from one position onto a line from the other. Their floors share a name.
+    Cut: columns that the stock will never reach are interchangeable. The rules name a column only when dealing onto
+    it, so swapping two such columns maps each line from one position onto a line from the other. Their floors share a
+    name.
     """
     return row_length(game, position) if symmetry else int(game.columns)
 
@@ -49,7 +50,7 @@ def compute_key(game: Record, terms: Record, position: Record, symmetry: bool, k
     distinct = distinct_columns(game, position, symmetry)
     low, high = terms.of[position.undealt].low, terms.of[position.undealt].high
     for column in range(game.columns):
-        card = np.int64(position.top[column])
+        card = face_up(position.top[column])
         while card != FLOOR:
             part = term(terms, card, position.below[card], column, distinct)
             low, high, card = low + part.low, high + part.high, face_up(position.below[card])

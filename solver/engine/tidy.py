@@ -4,7 +4,7 @@ import numpy as np
 
 from solver.engine.detours import straighten
 from solver.engine.intrinsics import copy
-from solver.engine.jit import Array, Record, entry, fields, kernel, record, routine
+from solver.engine.jit import Array, Bits, Record, entry, fields, kernel, record, routine
 from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.position import (
     POSITION,
@@ -112,6 +112,6 @@ def _same_move(game: Record, work: Record, wanted: int) -> int:
 
 
 @routine
-def _key(game: Record, terms: Record, position: Record, work: Record) -> int:
+def _key(game: Record, terms: Record, position: Record, work: Record) -> Bits:
     compute_key(game, terms, position, False, work.key)
     return work.key.low

@@ -1,6 +1,7 @@
 """Games too large for the referee to exhaust, but not for the unpruned search."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from solver.game.rules import Match, Removal, Rules
 from tests.oracle import tiny_board
@@ -15,7 +16,7 @@ def small_rules(rng, stock=None):
         table = cards - (rng.randint(0, 2 * columns) if stock is None else stock)
         if 12 <= cards <= 28 and table >= columns:
             cuts = [0, *sorted(rng.sample(range(1, table), columns - 1)), table]
-            depths = tuple(b - a for a, b in zip(cuts, cuts[1:], strict=False))
+            depths = tuple(b - a for a, b in pairwise(cuts))
             group, run = (rng.choice([*Match, Match.SUIT]) for _ in range(2))
             return Rules(
                 "small", depths, decks, suits, ranks, group, run, rng.choice(list(Removal)), rng.random() < 0.3

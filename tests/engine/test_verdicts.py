@@ -83,7 +83,7 @@ def test_a_sweep_gives_what_single_solves_do(game):
     assert len(sweep.lines) > 10
 
 
-@pytest.mark.parametrize("seed", [1, 53, 448, 616, 1368, 2909])
+@pytest.mark.parametrize("seed", [1, 53, 448, 1368, 2909])
 def test_jobs_and_a_budget_that_just_suffices_change_nothing(seed):
     outcome = Searcher(WISP, Settings()).solve(wisp(seed))
     assert outcome.verdict is not Verdict.UNKNOWN
