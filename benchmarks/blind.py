@@ -1,6 +1,10 @@
 """The blind player's win rates and speed, and the speed and calibration of hints: python -m benchmarks.blind"""
 
+import csv
+import io
 import random
+from collections.abc import Iterator
+from itertools import accumulate
 from math import sqrt
 from statistics import fmean, median
 
@@ -8,7 +12,6 @@ import click
 
 import solver
 from benchmarks.analyzer import FRESH_SEED, timed
-from solver.batch.statistics import Tally
 from solver.engine.blind.strengths import STRENGTHS
 from solver.formats.summary import describe_interval
 from solver.game.pack import concealed
@@ -18,37 +21,35 @@ BANDS = 5
 
 
 def rates(games: tuple[str, ...], deals: int) -> None:
-    """Every strength on the same deals. The strongest is also compared with the default, deal by deal."""
+    """Every strength on the same deals, on one core. The strongest is also compared with the default, deal by deal."""
     for game in games:
         wins = {}
         for strength in STRENGTHS:
-            played = list(solver.play_blind(solver.deals(game, FRESH_SEED, deals), strength, jobs=1))
-            wins[strength] = [one.verdict is solver.Verdict.WON for one in played]
-            tally = Tally(won=sum(wins[strength]), lost=deals - sum(wins[strength]))
+            table = io.StringIO()
+            found = solver.estimate(game, deals, FRESH_SEED, strength=strength, jobs=1, csv=table)
+            wins[strength] = [row["verdict"] == "won" for row in csv.DictReader(table.getvalue().splitlines())]
             print(
-                f"{game}, {strength}: {tally.won} of {deals} won, {describe_interval(tally.interval(0.95))}, "
-                f"{deals / sum(one.seconds for one in played):,.1f} games a second"
+                f"{game}, {strength}: {found.won} of {deals} won, {describe_interval(found.interval)}, "
+                f"{found.cpu_seconds:.1f} s of CPU, {deals / found.cpu_seconds:,.1f} games a second"
             )
         pairs = list(zip(wins["normal"], wins["strong"], strict=True))
         gained, lost = pairs.count((False, True)), pairs.count((True, False))
-        print(f"{game}: strong gains {gained} deals and loses {lost}, z = {(gained - lost) / sqrt(gained + lost):.1f}")
+        score = (gained - lost) / sqrt(gained + lost or 1)
+        print(f"{game}: strong gains {gained} deals and loses {lost}, z = {score:.1f}")
 
 
-def positions(game: str, deals: int) -> list[tuple[solver.Board, bool]]:
-    """A position from the first half of each game, and whether the game was won.
+def positions(game: str, deals: int) -> Iterator[tuple[solver.Board, bool]]:
+    """A position from each game that lasts long enough, and whether the game was won.
 
-    The position is picked by how many cards have been shown, which tells nothing about the rest of the game.
+    It is picked by how many cards are still hidden, which gives away nothing about the rest of the game.
     """
-    picked, rng = [], random.Random(game)
-    for played in solver.play_blind(solver.deals(game, FRESH_SEED, deals), jobs=1):
-        board = played.board
-        still_unseen = rng.uniform(0.5, 1) * concealed(board).unseen
-        for move in played.moves:
-            if sum(board.hidden) + len(board.stock) <= still_unseen:
+    rng = random.Random(game)
+    for played in list(solver.play_blind(solver.deals(game, FRESH_SEED, deals), jobs=1)):
+        most_hidden = rng.uniform(0.25, 1.05) * concealed(played.board).unseen
+        for board in accumulate(played.moves, solver.play, initial=played.board):
+            if sum(board.hidden) + len(board.stock) <= most_hidden:
+                yield board, played.verdict is solver.Verdict.WON
                 break
-            board = solver.play(board, move)
-        picked.append((board, played.verdict is solver.Verdict.WON))
-    return picked
 
 
 def hint_times(games: tuple[str, ...], deals: int) -> None:

@@ -31,15 +31,17 @@ class Stage(NamedTuple):
     decay: float = 2.5  # of the input weights in a round, for each unit of learning rate
 
 
+RARE_LOSSES = [  # need many more games, and less decay
+    Stage(560, 100, 0.0015, credit=0.3, decay=0.7),
+    Stage(880, 100, 0.0012, credit=0.2, decay=0.15),
+    Stage(400, 600, 0.0008, credit=0.1, decay=0.15),
+]
 # For each game, the game whose network it starts from, and its stages.
 RECIPES = {
     "wisp": (None, [Stage(320, 200, 0.002, credit=0.3)]),
     "spider-2": ("wisp", [Stage(160, 150, credit=0.2)]),
     "spider": ("spider-2", [Stage(400, 400, credit=0.2)]),
-    "tarantula": (
-        None,
-        [Stage(560, 100, 0.0015, credit=0.3, decay=0.7), Stage(880, 100, 0.0012, credit=0.2, decay=0.15)],
-    ),
+    "tarantula": (None, RARE_LOSSES),
     "spiderette": ("wisp", [Stage(120, 200, 0.0008)]),
     "tarantula-colour": ("spider", [Stage(64, 200, 0.0008)]),
     "spider-1": ("tarantula", [Stage(48, 100, 0.0005)]),

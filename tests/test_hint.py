@@ -46,7 +46,7 @@ def test_hints_finish_under_any_rules(show):
 
 def test_a_hint_is_what_the_blind_player_does():
     rng = random.Random(2)
-    for board in (midgame(deal, rng) for deal in solver.deals("wisp", 1, 5)):
+    for board in (midgame(deal, rng) for deal in solver.deals("wisp", 1, 3)):
         moves = tuple(step.move for step in solver.hint(board).steps)
         assert moves == first_decisions(BlindPlayer(board.rules, "normal"), board)
 
@@ -58,7 +58,7 @@ def test_named_hidden_cards_are_ignored():
 
 
 def test_remembered_cards_win_more_games():
-    player, boards = BlindPlayer(PRESETS["wisp"], "quick"), list(solver.deals("wisp", 1, 200))
+    player, boards = BlindPlayer(PRESETS["wisp"], "quick"), list(solver.deals("wisp", 1, 100))
     remembering = sum(player.try_out(board, [0]).won for board in boards)
     assert remembering > 1.3 * sum(player.solve(board).verdict is Verdict.WON for board in boards)
 

@@ -10,21 +10,22 @@ import numpy as np
 from numpy import uint64
 
 from solver.engine.blind.network import LOGIT
-from solver.engine.blind.planner import LOST, explore, position_before, scramble
-from solver.engine.blind.view import VEIL, list_unseen
+from solver.engine.blind.planner import LOST, WON, explore, position_before, scramble
+from solver.engine.blind.view import VEIL, kind_of_card, list_unseen
 from solver.engine.intrinsics import copy, count_bits, scale
 from solver.engine.jit import Bits, Record, kernel, routine
 from solver.engine.position import FLOOR, HIDDEN, is_won, play_deal, row_length, source_of, spaces
 from solver.game.rules import MAX_COLUMNS
 
 MARGIN = LOGIT  # an exit that the network puts further behind the best is not worth a look
+_COMFORTABLE = 5 * LOGIT  # nor is any, when the best loses one game in 150
+
 # Each level of calls above the planner compiles it all again, unless numba pastes the level into its caller.
 pasted: Any = numba.njit(inline="always")
+
 _STEPS, _LIMIT = 64, 16
-# The chance of a win, in 2^-40, by log-odds from -_LIMIT to _LIMIT.
-_CHANCES = np.round(2**40 / (1 + np.exp(-np.arange(-_LIMIT * _STEPS, _LIMIT * _STEPS + 1) / _STEPS)), -3).astype(
-    np.int64
-)
+_LOG_ODDS = np.arange(-_LIMIT * _STEPS, _LIMIT * _STEPS + 1) / _STEPS
+_CHANCES = np.round(2**30 / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)  # whole numbers add up alike on any machine
 
 
 @pasted
@@ -37,11 +38,16 @@ def choose_by_sampling(game: Record, mind: Record) -> int:
         if index < 0:
             break
         kinds_tried |= _kind(search, search.exits[index])
-        if best < 0 and _best_untried(search, kinds_tried) < 0:
-            break  # It has no rival.
-        total = strength.samples * _chance(search.exits[index].value) // 2  # which steadies a small sample
+        if best < 0 and (search.bar > _COMFORTABLE or _best_untried(search, kinds_tried) < 0):
+            break  # There is little to gain, or no rival.
+        found, chance, previous = search.exits[index], 0, -1
+        total = strength.samples * _chance(found.value) // 2  # The network's own value steadies a small sample.
         for sample in range(strength.samples):
-            total += _chance(_value_beyond(game, mind, search.exits[index], sample, strength.samples))
+            place = (2 * sample + 1) * search.seen.unseen_count // (2 * strength.samples)  # spread evenly
+            card = kind_of_card(game, search.seen.unseen[place])
+            if found.deals or card != previous:
+                chance, previous = _chance(_value_beyond(game, mind, found, place, sample)), card
+            total += chance
         if total > best:
             chosen, best = index, total
     return int(chosen)
@@ -59,7 +65,7 @@ def choose_by_memory(game: Record, mind: Record) -> int:
         found = search.exits[index]
         worth = found.value
         if _shows_remembered(game, search, found):
-            worth = _value_beyond(game, mind, found, 0, 1)
+            worth = _value_beyond(game, mind, found, 0, 0)
         if worth > best:
             chosen, best = index, worth
     return chosen
@@ -96,16 +102,13 @@ def _kind(search: Record, found: Record) -> int:
 
 
 @routine
-def _value_beyond(game: Record, mind: Record, found: Record, sample: int, samples: int) -> int:
-    """The value of the best plan after an exit. Every exit gets the same cards for the same sample."""
+def _value_beyond(game: Record, mind: Record, found: Record, place: int, sample: int) -> int:
+    """The value of the best plan after an exit that shows the unseen card at `place`, and others drawn by `sample`."""
     node, view = position_before(game, mind.search, mind.judge, found), mind.reply.seen
-    if is_won(game, node.position):
-        return int(found.value)
     copy(view, mind.search.seen)
     copy(view.position, node.position)
     view.table_cards = node.cards
-    # The first card is spread evenly over the unseen ones, and any others are random.
-    place, random = (2 * sample + 1) * view.unseen_count // (2 * samples), uint64(sample)
+    random = uint64(sample)
     if found.deals:
         for column in range(row_length(game, view.position) - 1, -1, -1):
             card, random = _draw(view, view.next_dealt[column], place, random)
@@ -118,6 +121,8 @@ def _value_beyond(game: Record, mind: Record, found: Record, sample: int, sample
             view.hidden[column] -= 1
             view.position.below[card] = HIDDEN | VEIL if view.hidden[column] else FLOOR
             view.position.top[column] = view.position.head[column] = card
+    if is_won(game, view.position):
+        return WON
     list_unseen(game, view)
     explore(game, mind.reply, mind.judge, mind.strength.reply_budget, 0)
     return int(mind.reply.bar)

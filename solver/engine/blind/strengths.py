@@ -16,7 +16,7 @@ STRENGTHS = {
     "greedy": Strength(0),
     "quick": Strength(200),
     "normal": Strength(2000),
-    "strong": Strength(30_000, candidates=5, samples=26, reply_budget=300),
+    "strong": Strength(30_000, candidates=4, samples=32, reply_budget=200),
 }
 DEFAULT_STRENGTH = "normal"
 

@@ -81,7 +81,7 @@ def list_unseen(game: Record, view: Record) -> None:
         for card in range(value, CARDS, 16):
             if view.is_unseen[card]:
                 place = count
-                while place > before and _suit_order(game, view.unseen[place - 1]) > _suit_order(game, card):
+                while place > before and kind_of_card(game, view.unseen[place - 1]) > kind_of_card(game, card):
                     view.unseen[place] = view.unseen[place - 1]
                     place -= 1
                 view.unseen[place] = card
@@ -91,8 +91,8 @@ def list_unseen(game: Record, view: Record) -> None:
 
 
 @kernel
-def _suit_order(game: Record, card: int) -> int:
-    """Twin cards have different bytes, and which twin is unseen must not matter."""
+def kind_of_card(game: Record, card: int) -> int:
+    """The same number for cards that play alike. Which of them is unseen must not matter."""
     return int(max(game.group_value[card], game.run_value[card]))
 
 
