@@ -240,17 +240,17 @@ def _rekey(game: Record, view: Record, node: Record, column: int) -> None:
     """Hash all that tells a column from another. A collision would cost a choice, but never give an illegal move."""
     position = node.position
     remembered = is_remembered(view, column) * (column + 1)
-    key = scramble(_ODD, remembered << 16 | gets_short_row(game, position, column) << 8 | np.int64(view.hidden[column]))
+    key = mix_in(_ODD, remembered << 16 | gets_short_row(game, position, column) << 8 | np.int64(view.hidden[column]))
     card = position.top[column]
     while is_card(card):
-        key = scramble(key, np.int64(game.group_value[card]) << 8 | np.int64(game.run_value[card]))
+        key = mix_in(key, np.int64(game.group_value[card]) << 8 | np.int64(game.run_value[card]))
         card = position.below[card]
     node.key += key - node.keys[column]
     node.keys[column] = key
 
 
 @kernel
-def scramble(key: Bits, term: Bits) -> Bits:
+def mix_in(key: Bits, term: Bits) -> Bits:
     """Mix a term into a key. After a single round, columns that swap cards would often keep their sum."""
     key = (key ^ uint64(term)) * _ODD
     key = (key ^ key >> uint64(32)) * _ODD
