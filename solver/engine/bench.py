@@ -11,9 +11,9 @@ from solver.engine.jit import Array, Record
 from solver.engine.memory import Account, Ledger
 from solver.engine.packing import pack_rules
 from solver.engine.position import POSITION
-from solver.engine.schedule import OPENING_SIZE, Find, Schedule
+from solver.engine.schedule import OPENING_SIZE, Find, schedule_for
 from solver.engine.settings import Settings
-from solver.engine.styles import LARGEST_SIZE, weights_for
+from solver.engine.styles import LARGEST_SIZE
 from solver.engine.sweep import NO_LINE, Workspace, sweep
 from solver.game.rules import Rules
 from solver.game.verdict import Verdict
@@ -40,7 +40,7 @@ class Bench:
     def __init__(self, rules: Rules, settings: Settings) -> None:
         self.rules, self.game, self.settings = rules, pack_rules(rules), settings
         self.budget = settings.budget_for(rules)
-        self.schedule = Schedule(rules, weights_for(rules, "win"), settings.pruning)
+        self.schedule = schedule_for(rules, settings.pruning)
         self.halt = np.zeros(1, np.bool_)  # Kernels watch this.
         self._threads = local()
 

@@ -10,7 +10,7 @@ from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.position import DEAL, POSITION, play
 from solver.engine.table import KEY, compute_key, insert, random_terms
 
-_LONG = 40  # moves in a stretch that is worth a search
+_LONG = 16  # moves in a stretch that is worth a search
 _NODES = 30_000
 
 _NODE = fields(position=POSITION, parent=np.int32, move=np.int32, length=np.int32)
@@ -51,8 +51,9 @@ def _walk(
     for index in range(len(stretch)):
         play(game, work.goal, stretch[index])
     length = _route(game, terms, here, work, route, nodes, items, table) if search else len(stretch)
-    if length >= 0:
-        copy(here, work.goal)
+    if search and not 0 <= length < len(stretch):
+        return -1
+    copy(here, work.goal)
     return length
 
 

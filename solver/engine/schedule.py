@@ -10,7 +10,7 @@ import numpy as np
 
 from solver.engine.intrinsics import LANES
 from solver.engine.jit import Array
-from solver.engine.styles import Weights, make_style
+from solver.engine.styles import make_style, weights_for
 from solver.game.rules import Rules
 
 OPENING_SIZE = 12_000  # the most positions in one search of the opening
@@ -42,8 +42,8 @@ def attempt_growth(number: int) -> float:
 class Schedule:
     """An opening of small searches that wins most deals, and then ever larger turns for the prover and the finder."""
 
-    def __init__(self, rules: Rules, weights: Weights, pruning: bool) -> None:
-        self._rules, self._weights, self._pruning = rules, weights, pruning
+    def __init__(self, rules: Rules, pruning: bool) -> None:
+        self._rules, self._weights, self._pruning = rules, weights_for(rules, "win"), pruning
         self.attempt = lru_cache(100)(self._attempt)
         whims = np.zeros((0 if rules.suits_matter else _PLAYOUTS, LANES), np.uint8)
         whims[1:] = np.arange(whims[1:].size).reshape(-1, LANES) ** 3 % 101
@@ -63,3 +63,6 @@ class Schedule:
 
     def _attempt(self, number: int) -> Find:
         return Find(NO_WHIMS, make_style(self._rules, self._weights, number, attempt_growth(number), self._pruning))
+
+
+schedule_for = lru_cache(16)(Schedule)

@@ -1,12 +1,14 @@
 """The engine's front door: verdicts and lines for boards and seeds, within the limits set."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from solver.engine.bench import Bench, Finding, Limit, Stopped
 from solver.engine.case import Case
+from solver.engine.detours import straighten
 from solver.engine.jit import Array, Record
 from solver.engine.packing import pack_board, pack_line, unpack_line
 from solver.engine.proof import Proof
@@ -45,11 +47,7 @@ class Searcher:
     def __init__(self, rules: Rules, settings: Settings) -> None:
         self._bench = Bench(rules, settings)
         self.max_jobs = self._bench.max_jobs
-        # Compile now, while no worker or clock is waiting, and while Ctrl-C can still end it.
-        _, roots = next(deal_positions(rules, 1, 1))
-        self._bench.open(roots[:0], np.zeros(0, np.bool_), np.zeros(0, np.int64))
-        Proof.compile(self._bench.game, roots[0])
-        tidy(self._bench.game, roots[0], pack_line(()))
+        _compile()
 
     def stop(self) -> None:
         """Make running and later calls raise Stopped. Any thread may call this."""
@@ -92,3 +90,13 @@ class Searcher:
     def shorten(self, board: Board, moves: tuple[Move, ...], positions: int) -> tuple[Move, ...]:
         """The shortest win that a search of that many positions finds, which may be the one given."""
         return unpack_line(shorten(self._bench, pack_board(board), pack_line(moves), positions))
+
+
+@cache
+def _compile() -> None:
+    """Call each kernel once, while no worker or clock is waiting for it and Ctrl-C can still end the wait."""
+    rules = Rules("any", (1, 1), ranks=2)
+    bench, root = Bench(rules, Settings()), next(deal_positions(rules, 1, 1))[1][0]
+    bench.open_one(root)
+    Proof.compile(bench.game, root)
+    straighten(bench.game, root, tidy(bench.game, root, pack_line(())))

@@ -25,15 +25,16 @@ _WORK = fields(here=POSITION, trial=POSITION, key=KEY, moves=(np.int32, MAX_MOVE
 def tidy(game: Record, root: Record, line: Array) -> Array:
     """The same win, shorter where that is easy. The moves need not name their cards."""
     work, keys = record(_WORK), np.empty(len(line) + 1, np.uint64)
-    if len(line) > _WANDERING * game.cards:
-        _name_cards(game, random_terms(), root, line, keys, work)
-        line = straighten(game, root, line)
     while True:
+        before = len(line)
+        if before > _WANDERING * game.cards:
+            _name_cards(game, random_terms(), root, line, keys, work)
+            line = straighten(game, root, line)
         _name_cards(game, random_terms(), root, line, keys, work)
         # For each position, the last time that the line is there.
         _, from_end, which = np.unique(keys[len(line) :: -1], return_index=True, return_inverse=True)
         length = _skip_moves(game, random_terms(), root, line, keys, (len(line) - from_end[which])[::-1].copy(), work)
-        if length == len(line):
+        if length == before:
             return line
         line = line[:length]
 

@@ -1,0 +1,184 @@
+"""The speed benchmarks: python -m benchmarks [OPTIONS] [PART ...]
+
+The parts are race, games, scaling, proof, startup, open and coolo; the default is the first five. Run them on a quiet
+machine. Peers are programs that you have built yourself, and a comparison is left out when its peer is not given.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+import solver
+from benchmarks.processes import ROOT
+
+FRESH_SEED = 2_000_000_001  # Nothing was tuned on seeds from here on.
+SPIDERSOLVE = (sys.executable, "-m", "solver")
+TRIVIAL_KERNEL = "import numba\n@numba.njit(cache=True)\ndef kernel(x):\n    return x + 1\nkernel(1)\n"
+
+
+class Race(NamedTuple):
+    game: str
+    deals: int
+    baseline_deals: int
+    budgets: tuple[int | None, ...] = (None,)
+
+
+RACES = (
+    Race("wisp", 5_000, 5_000, (None, 250_000)),
+    Race("tarantula", 1_000_000, 100_000),
+    Race("spider", 1_000, 1_000),
+    Race("spider-2", 10_000, 10_000),
+    Race("spiderette", 1_000, 1_000),
+)
+SAMPLES = {"wisp": 500, "tarantula": 2000, "spiderette": 100, "spider": 200}  # deals for each game; others get 300
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def run(*command, **options):
+    """Time a whole command, start-up included."""
+    started = time.perf_counter()
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True, cwd=ROOT, **options) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 3):
+        sys.exit(f"{command} ended with status {process.returncode}")
+    return Run(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output)
+
+
+def estimate(game, deals, jobs=1, budget=None):
+    limits = ("--jobs", jobs, *(("--budget", budget) if budget else ()))
+    result = run(*SPIDERSOLVE, "estimate", game, "--seed", FRESH_SEED, "--count", deals, *limits, "--format", "json")
+    return result, json.loads(result.output)["unknown"]
+
+
+def race(baseline, only, **_):
+    """Deals a second beside the baseline, which reads boards and prints its own search time."""
+    for game, deals, baseline_deals, budgets in (each for each in RACES if not only or each.game in only):
+        theirs = None
+        if baseline:
+            boards = run(*SPIDERSOLVE, "deal", game, "--seed", FRESH_SEED, "--count", baseline_deals).output
+            reply = json.loads(subprocess.run(baseline, shell=True, input=boards, text=True, stdout=-1).stdout)
+            theirs = baseline_deals / reply["seconds"]
+            yield f"{game}, baseline: {theirs:,.1f} deals/s, {reply['unknown']} unknown of {baseline_deals:,}"
+        for budget in budgets:
+            result, unknown = estimate(game, deals, budget=budget)
+            ours = deals / result.seconds
+            speed = f"{ours:,.1f} deals/s, {unknown} unknown of {deals:,}, {result.megabytes:.0f} MB"
+            yield f"{game}, budget {budget or 'default'}: {speed}" + (f", {ours / theirs:.1f}x" if theirs else "")
+
+
+def games(only, **_):
+    """Every game on one core: `estimate` through the command line, and one `solve` for each deal through the API."""
+    for game in only or solver.PRESETS:
+        deals = SAMPLES.get(game, 300)
+        command, unknown = estimate(game, deals)
+        solutions, seconds = [], []
+        for board in [solver.deal(game, 1), *solver.deals(game, FRESH_SEED, deals)]:
+            started = time.perf_counter()
+            solutions.append(solver.solve(board, shorten=0, jobs=1))
+            seconds.append(time.perf_counter() - started)
+        del solutions[0], seconds[0]  # That one loaded the kernels.
+        percentiles = "/".join(f"{1e3 * time:.1f}" for time in np.percentile(seconds, [50, 90, 99]))
+        positions = sum(each.positions for each in solutions) / sum(each.seconds for each in solutions)
+        yield (
+            f"{game}, {deals} deals, {unknown} unknown: command {deals / command.seconds:,.0f} deals/s, "
+            f"{command.megabytes:.0f} MB; API {deals / sum(seconds):,.0f} deals/s, "
+            f"{percentiles} ms at 50/90/99%, {positions / 1e6:.1f}M positions/s"
+        )
+
+
+def scaling(**_):
+    for game, deals in (("wisp", 3_000), ("tarantula", 3_000_000)):
+        one, two = (estimate(game, deals, jobs)[0].seconds for jobs in (1, 2))
+        yield f"{game}, {deals:,} deals: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f}x"
+
+
+def proof(solvitaire, **_):
+    """The unpruned proof of Wisp seed 474, beside Solvitaire's distinct positions a second on its own Wisp."""
+    command = (*SPIDERSOLVE, "solve", "wisp", "--seed", 474, "--engine", "dfs", "--no-pruning", "--format", "json")
+    records = [json.loads(run(*command).output) for _ in range(5)]
+    ours = median(record["positions"] / record["seconds"] for record in records)
+    yield f"seed 474: {records[0]['verdict']}, {records[0]['positions']:,} positions, {ours / 1e6:.2f}M a second"
+    if solvitaire:
+        options = ("--type", "will-o-the-wisp", "--classify", "--timeout", 2000, "--random")
+        rows = [run(solvitaire, *options, seed).output.split(",") for seed in range(1, 21)]
+        theirs = 1e3 * sum(int(row[4]) for row in rows) / sum(int(row[2]) for row in rows)
+        yield f"Solvitaire, its seeds 1 to 20: {theirs / 1e6:.2f}M a second, {ours / theirs:.1f}x"
+
+
+def startup(**_):
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "trivial.py")
+        script.write_text(TRIVIAL_KERNEL)
+        solve = (*SPIDERSOLVE, "solve", "wisp", "--shorten", 0, "--seed")
+        cold = run(*solve, 1, env=os.environ | {"NUMBA_CACHE_DIR": folder}).seconds
+        pairs = [(run(sys.executable, script), run(*solve, FRESH_SEED + offset)) for offset in range(11)]
+    trivial, ours = (median(each.seconds for each in runs) for runs in zip(*pairs, strict=True))
+    memory = median(result.megabytes for _, result in pairs)
+    yield f"first run {cold:.1f} s; then {ours:.2f} s and {memory:.0f} MB, {ours / trivial:.2f}x a trivial cached kernel"
+
+
+def open_deals(**_):
+    """The Wisp deals below 3,000 that earlier programs left open, for up to a minute each."""
+    rows = (ROOT / "tests/fixtures/wisp-verdicts.csv").read_text().splitlines()
+    for seed in (row.split(",")[0] for row in rows if ",open," in row):
+        limits = ("--budget", "1e12", "--time-limit", 60, "--shorten", 0)
+        result = run(*SPIDERSOLVE, "solve", "wisp", "--seed", seed, *limits, "--format", "json")
+        record = json.loads(result.output)
+        yield f"seed {seed}: {record['verdict']}, {record['positions']:,} positions, {result.seconds:.1f} s"
+
+
+def beside_coolo(coolo, deals=20, **_):
+    """Two-suit Spider beside coolo/spider with a beam of 150, one whole command a deal."""
+    theirs, ours = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        for board in solver.deals("spider-2", FRESH_SEED, deals) if coolo else ():
+            lines = [
+                f"Play{number}: " + " ".join("|" * (row < hidden) + str(card) for row, card in enumerate(column))
+                for number, (column, hidden) in enumerate(zip(board.columns, board.hidden, strict=True))
+            ]
+            lines += [f"Deal{row}: |" + " |".join(map(str, board.stock[10 * row : 10 * row + 10])) for row in range(5)]
+            Path(folder, "deal").write_text("\n".join(lines).replace("C", "S") + "\nOff:\n")
+            result = run(coolo, "--cap", 150, Path(folder, "deal"))
+            theirs.append((result.seconds, len(re.findall(r"^\d+ (?:Move|Draw)", result.output, re.MULTILINE))))
+            result = run(*SPIDERSOLVE, "solve", "spider-2", "--seed", board.seed, "--format", "json")
+            ours.append((result.seconds, len(json.loads(result.output)["moves"])))
+    for name, results in (("coolo/spider", theirs), ("spidersolve", ours)) if coolo else ():
+        lengths, seconds = [length for _, length in results if length], median(time for time, _ in results)
+        yield f"{name}: {len(lengths)} of {deals} won, median {median(lengths)} moves and {seconds:.2f} s"
+
+
+PARTS = {part.__name__: part for part in (race, games, scaling, proof, startup)}
+EXTRA_PARTS = {"open": open_deals, "coolo": beside_coolo}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, *EXTRA_PARTS]))
+@click.option("--only", multiple=True, help="A game to keep to, in race and games. May be repeated.")
+@click.option("--baseline", help="A shell command that reads boards and prints JSON with `unknown` and `seconds`.")
+@click.option("--solvitaire", help="The path of a Solvitaire binary.")
+@click.option("--coolo", help="The path of a coolo/spider binary.")
+def main(parts, **options):
+    estimate("wisp", 1)  # compile
+    for part in parts or PARTS:
+        for line in (PARTS | EXTRA_PARTS)[part](**options):
+            click.echo(f"{part}: {line}")
+
+
+main()
