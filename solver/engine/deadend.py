@@ -12,8 +12,9 @@ or lay above an anchor are *loose*, and a column with no anchor is a *floor*. In
 2. A group moves only when its last card is bare and there is another bare place to put it. Each of the two needs a
    slack parent of the right rank, or else a spare floor, which by 1 is the only way to free a parent. The last card
    must be one that can be `bare`, and the cards above it ones that can be `linked` to their own suit.
-3. A card comes to be bare only when the card on it moves, and linked only by moving onto its own parent, then bare.
-   Both sets start from the real position and only grow, so they hold for any moment of any line.
+3. A card comes to be bare only when the card on it moves, and linked only by moving onto its own parent while that
+   is bare, which for an anchor is its lift. Both sets start from the real position and only grow, so they hold for
+   any moment of any line.
 4. A run leaves only when all its cards are linked. Its loose cards are counted as if they stayed, each on its parent,
    which changes no slack; its King needs no floor from then on.
 
@@ -40,6 +41,7 @@ DIG = fields(
     slack=(np.int8, LANES),  # by rank
     lifted=(np.int64, 2),  # a bit for each card that was an anchor
     costly=(np.int64, 2),  # those of them that were not easy; these name the dig
+    loose=np.int64,
     bare=np.int64,
     linked=np.int64,
     kings=(np.int8, 4),  # by suit: loose Kings that take a floor
@@ -125,7 +127,7 @@ def _include(cards: Array, card: int) -> None:
 @kernel
 def _start(game: Record, position: Record, dig: Record) -> None:
     dig.lifted[0] = dig.lifted[1] = dig.costly[0] = dig.costly[1] = 0
-    dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = 0
+    dig.loose = dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = 0
     for index in range(LANES):
         dig.slack[index] = dig.kings[index & 3] = 0
     for column in range(game.columns):
@@ -159,7 +161,7 @@ def _movable_cards(dig: Record) -> int:
         movable = cleared & placed
         movable |= (cleared | cleared_by_floor & placed) if dig.spare > 0 else 0
         movable |= cleared_by_floor if dig.spare > 1 else 0
-        more_linked, more_bare = movable & bare >> 1 & ~linked, (movable & linked) << 1 & ~bare
+        more_linked, more_bare = movable & dig.loose & bare >> 1 & ~linked, (movable & linked) << 1 & ~bare
         if not more_linked | more_bare:
             dig.bare, dig.linked = bare, linked
             return int(movable)
@@ -194,6 +196,8 @@ def _columns_among(game: Record, dig: Record, cards: int) -> int:
 def _lift(game: Record, position: Record, dig: Record, column: int) -> None:
     card = dig.anchor[column]
     _include(dig.lifted, card)
+    dig.loose |= 1 << game.loose_value[card]
+    dig.linked |= 1 << game.loose_value[card] & dig.bare >> 1
     dig.kings[game.loose_value[card] >> 4] += rank(card) == game.king
     _add_slack(dig, rank(card), -1)
     _uncover(game, position, dig, column, face_up(position.below[card]))
@@ -207,6 +211,7 @@ def _uncover(game: Record, position: Record, dig: Record, column: int, card: int
         _add_slack(dig, rank(card) - 1, 1)
         dig.bare |= 1 << game.loose_value[card]
         while continues(game.loose_value, card, position.below[card]):
+            dig.loose |= 1 << game.loose_value[card]
             dig.linked |= 1 << game.loose_value[card]
             card = position.below[card]
     link = position.below[card]

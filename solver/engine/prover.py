@@ -30,9 +30,9 @@ from solver.engine.position import (
 from solver.engine.table import KEY, compute_key, distinct_columns, has_room, home, insert, term
 
 PAUSED, WON, LOST, FULL = range(4)
-# The bound may look at so many digs in one go, and so many for each position so far, which keeps time in step with
-# the budget even where it cuts nothing.
-_DIGS_AT_ONCE, _DIGS_PER_POSITION, _DIGS_IN_ADVANCE = 2000, 32, 20_000
+# The digs that the bound may look at in one go depend on what it has used of an allowance for each position. That keeps
+# time in step with the budget even where it cuts nothing.
+_FEWEST_DIGS, _MOST_DIGS, _DIGS_PER_POSITION, _DIGS_IN_ADVANCE = 150, 2000, 32, 20_000
 
 FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
 PROOF = fields(
@@ -140,7 +140,7 @@ def _deal_is_cut(game: Record, proof: Record, position: Record, shifts: int) -> 
 @kernel
 def _is_dead_end(game: Record, proof: Record, position: Record) -> bool:
     allowed = _DIGS_IN_ADVANCE + _DIGS_PER_POSITION * proof.positions - proof.digs.examined
-    return is_dead_end(game, position, proof.digs, min(allowed, _DIGS_AT_ONCE), game.columns)
+    return is_dead_end(game, position, proof.digs, min(max(allowed, _FEWEST_DIGS), _MOST_DIGS), game.columns)
 
 
 @kernel
