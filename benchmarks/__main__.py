@@ -135,10 +135,10 @@ def startup(**_):
 
 
 def open_deals(**_):
-    """The Wisp deals below 3,000 that earlier programs left open, for up to a minute each."""
+    """The Wisp deals below 3,000 that earlier programs left open, for up to a minute each on one core."""
     rows = (ROOT / "tests/fixtures/wisp-verdicts.csv").read_text().splitlines()
     for seed in (row.split(",")[0] for row in rows if ",open," in row):
-        limits = ("--budget", "1e12", "--time-limit", 60, "--shorten", 0)
+        limits = ("--budget", "1e12", "--time-limit", 60, "--jobs", 1, "--shorten", 0)
         result = run(*SPIDERSOLVE, "solve", "wisp", "--seed", seed, *limits, "--format", "json")
         record = json.loads(result.output)
         yield f"seed {seed}: {record['verdict']}, {record['positions']:,} positions, {result.seconds:.1f} s"
