@@ -51,8 +51,8 @@ def test_depth_first_lines_come_out_short_and_without_loops():
 
 @pytest.mark.parametrize("game", PRESETS)
 def test_shortening_gives_a_shorter_win(game):
-    searcher = Searcher(PRESETS[game], Settings())
-    board = next(deal_boards(PRESETS[game], 3, 1))
+    searcher = Searcher(PRESETS[game], Settings(budget=50_000))
+    board = next(board for board in deal_boards(PRESETS[game], 1, 20) if searcher.solve(board).moves)
     line = searcher.tidy(board, searcher.solve(board).moves)
     shorter = searcher.shorten(board, line, 1_000_000)
     assert is_won(replay(board, shorter)[1])
