@@ -13,10 +13,9 @@ from solver.engine import prover
 from solver.engine.bench import Bench, Finding, Limit
 from solver.engine.jit import Record
 from solver.engine.proof import Proof
-from solver.engine.schedule import Find, Prove
+from solver.engine.schedule import SLICE, Find, Prove
 from solver.game.verdict import Verdict
 
-_SLICE = 2048  # positions that the prover searches between looks at the clock and at its progress
 _AHEAD = 3  # steps for each job
 
 
@@ -38,7 +37,7 @@ class Case:
         self, jobs: int = 1, progress: Callable[[int], None] | None = None, opening: Finding | None = None
     ) -> Finding:
         """Search until there is a verdict or a limit runs out. Pass the `opening` if it has been played."""
-        steps: Iterator[Find | Prove] = repeat(Prove(100 * _SLICE))
+        steps: Iterator[Find | Prove] = repeat(Prove(100 * SLICE))
         if self._finds:
             opening = opening or self._bench.open_one(self._root)
             if opening.verdict is Verdict.WINNABLE:
@@ -102,13 +101,13 @@ class Case:
         )
         while proof.status == prover.PAUSED and spent < positions:
             self._check()
-            spent += proof.advance(_SLICE)
+            spent += proof.advance(SLICE)
             # Depth first, a won endgame can hide among millions of rearrangements. So each time that the prover's stay
             # in one endgame doubles, the finder looks at it.
-            slices = proof.spent_in_endgame // _SLICE
+            slices = proof.spent_in_endgame // SLICE
             if self._finds and proof.status == prover.PAUSED and slices.bit_count() == 1:
                 line, endgame = proof.endgame()
-                finding = self._find(bench.schedule.for_endgame(slices * _SLICE // 2), endgame, allowed)
+                finding = self._find(bench.schedule.for_endgame(slices * SLICE // 2), endgame, allowed)
                 spent += finding.positions
                 if finding.verdict is Verdict.WINNABLE:
                     return Finding(Verdict.WINNABLE, spent, np.concatenate([line, finding.line]))

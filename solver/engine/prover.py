@@ -32,7 +32,7 @@ from solver.engine.table import KEY, compute_key, distinct_columns, has_room, ho
 PAUSED, WON, LOST, FULL = range(4)
 # The digs that the bound may look at in one go depend on what it has used of an allowance for each position. That keeps
 # time in step with the budget even where it cuts nothing.
-_FEWEST_DIGS, _MOST_DIGS, _DIGS_PER_POSITION, _DIGS_IN_ADVANCE = 150, 2000, 32, 20_000
+_FEWEST_DIGS, _MOST_DIGS, _DIGS_PER_POSITION, _DIGS_IN_ADVANCE = 100, 2000, 32, 20_000
 
 FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
 PROOF = fields(

@@ -15,6 +15,7 @@ from solver.game.rules import Rules
 
 OPENING_SIZE = 12_000  # the most positions in one search of the opening
 NO_WHIMS = np.zeros((0, LANES), np.uint8)
+SLICE = 2048  # positions that the prover searches between looks at the clock and at its progress
 _GROWTH = 1.7
 _LAST_TO_GROW = 30
 _PLAYOUTS = 8
@@ -51,9 +52,12 @@ class Schedule:
         self.opening = Find(whims, np.concatenate([self.attempt(n).styles for n in range(self._first_large)]))
 
     def after_opening(self) -> Iterator[Find | Prove]:
+        owed = 0
         for number in count(self._first_large):
             step = self.attempt(number)
-            yield Prove(round(step.size * self._weights["proving"]))
+            slices, owed = divmod(owed + round(step.size * self._weights["proving"]), SLICE)
+            if slices:
+                yield Prove(slices * SLICE)
             yield step
 
     def for_endgame(self, positions: int) -> Find:
