@@ -6,7 +6,7 @@ position that can also be reached by making the shift, dealing, and taking the s
 
 The deal is skipped only if such a shift goes to a parent with a lower card byte. That lowers the sum of all links, so
 a chain of these shifts ends at a position that does deal. The search reaches it, because no shift is ever cut while
-there is stock.
+there is stock. Where suits do not matter, keys do not tell card bytes apart, so this cut is not made.
 """
 
 from solver.engine.jit import Array, Record, kernel
@@ -27,7 +27,7 @@ from solver.engine.position import (
 def deal_is_redundant(game: Record, position: Record, shifts: Array, count: int) -> bool:
     reach = row_length(game, position)
     redundant = False
-    for index in range(count if reach < game.columns else 0):
+    for index in range(count if reach < game.columns and not game.ranks_only else 0):
         card, source, target = card_of(shifts[index]), source_of(shifts[index]), target_of(shifts[index])
         old, new = position.below[card], position.top[target]
         may_finish = (rank(position.top[source]) == ACE) & continues(game.run_value, card, new)

@@ -41,6 +41,7 @@ def pack_rules(rules: Rules) -> Record:
     cards = card_codes(rules)
     for values, match in ((game.group_value, rules.group), (game.run_value, rules.run)):
         values[list(cards)] = [16 * match.kinds[card.suit] + card.rank for card in cards.values()]
+    game.ranks_only = not rules.suits_matter
     game.mixed_groups = count_kinds(rules, rules.group) < count_kinds(rules, rules.run)
     game.loose_value = game.group_value if game.mixed_groups else game.run_value
     game.link_kind = _link_kinds(game)

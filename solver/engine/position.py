@@ -45,6 +45,7 @@ GAME = fields(
     group_value=(np.uint8, LINKS),
     run_value=(np.uint8, LINKS),
     loose_value=(np.uint8, LINKS),  # whichever of the two asks less
+    ranks_only=np.bool_,  # whether suits never matter
     mixed_groups=np.bool_,  # whether a group can hold cards that a finished run cannot
     link_kind=(np.uint8, (CARDS, LINKS)),  # see evaluation.py
     # A fresh deal: the unshuffled pack, and where each card that is not stock goes.

@@ -24,10 +24,9 @@ from solver.engine.position import (
     joined,
     play,
     play_deal,
-    source_of,
     target_of,
 )
-from solver.engine.table import KEY, compute_key, distinct_columns, has_room, home, insert, term
+from solver.engine.table import KEY, compute_key, has_room, home, insert, shift_key
 
 PAUSED, WON, LOST, FULL = range(4)
 # The digs that the bound may look at in one go depend on what it has used of an allowance for each position. That keeps
@@ -86,7 +85,7 @@ def prove(game: Record, terms: Record, proof: Record, frames: Array, stack: Arra
                 continue
             proof.marked += 1
         else:
-            _key_after(terms, parent, move, distinct_columns(game, parent.position, proof.pruning), child.key)
+            _key_after(game, terms, proof, parent, move, child.key)
         proof.depth += 1
         if parent.position.undealt:
             proof.endgame_depth, proof.endgame_start = proof.depth, proof.positions
@@ -103,9 +102,8 @@ def _expand(game: Record, terms: Record, proof: Record, frame: Record, stack: Ar
     shifts = count
     while shifts and not is_shift(moves[shifts - 1]):
         shifts -= 1
-    distinct = distinct_columns(game, position, proof.pruning)
     for index in range(shifts):
-        _key_after(terms, frame, moves[index], distinct, proof.keys[index])
+        _key_after(game, terms, proof, frame, moves[index], proof.keys[index])
         prefetch(table[home(table, proof.keys[index].high)])
     # Deals and removals change many links, so their positions are marked when they are played. Weighing the deal here
     # fills the wait for the table.
@@ -144,13 +142,9 @@ def _is_dead_end(game: Record, proof: Record, position: Record) -> bool:
 
 
 @kernel
-def _key_after(terms: Record, frame: Record, move: int, distinct: int, key: Record) -> None:
-    """The key after a shift. If a run then leaves, this names the moment before, which fixes what follows."""
-    position, card = frame.position, card_of(move)
-    old = term(terms, card, position.below[card], source_of(move), distinct)
-    new = term(terms, card, position.top[target_of(move)], target_of(move), distinct)
-    key.low = frame.key.low - old.low + new.low
-    key.high = frame.key.high - old.high + new.high
+def _key_after(game: Record, terms: Record, proof: Record, frame: Record, move: int, key: Record) -> None:
+    key.low, key.high = frame.key.low, frame.key.high
+    shift_key(game, terms, frame.position, proof.pruning, move, key)
 
 
 @kernel
