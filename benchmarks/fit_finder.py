@@ -58,7 +58,7 @@ class Plan(NamedTuple):
 PLANS = {
     ("wisp", "win"): Plan(60, 30, 40_000, 90, 0, 0.2),
     ("spiderette", "win"): Plan(30, 12, 80_000, 200, 0, 0.2),
-    ("tarantula", "win"): Plan(30, 100, 5_000, 40, 0.9, 0.5),
+    ("tarantula", "win"): Plan(30, 100, 5_000, 40, 0.9, 0.03),
     ("spider", "win"): Plan(70, 10, 60_000, 250, 0.9, 0.02),
     ("spider-2", "win"): Plan(50, 50, 10_000, 50, 0.9, 0.02),
     ("tarantula-colour", "win"): Plan(30, 10, 20_000, 120, 0.9, 0.02),
