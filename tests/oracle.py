@@ -5,15 +5,24 @@ from solver.game.referee import Table, is_won, legal_moves, play
 from solver.game.rules import Match, Removal, Rules
 
 
-def reachable(board):
-    """Every position that play can reach, the first included."""
+def explore(board):
+    """Yield every position that play can reach, the first included."""
     seen, frontier = {board}, [board]
     while frontier:
         position = frontier.pop()
-        children = {play(position, move) for move in legal_moves(position)} - seen
-        seen |= children
-        frontier += children
-    return seen
+        yield position
+        for move in legal_moves(position):
+            if (child := play(position, move)) not in seen:
+                seen.add(child)
+                frontier.append(child)
+
+
+def reachable(board):
+    return set(explore(board))
+
+
+def winnable(board):
+    return any(map(is_won, explore(board)))
 
 
 def exhaust(board):

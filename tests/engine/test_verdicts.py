@@ -12,7 +12,7 @@ from solver.game.referee import is_won, replay
 from solver.game.rules import PRESETS
 from solver.game.verdict import Verdict
 from tests.known import FIXTURES, boards
-from tests.oracle import exhaust, tiny_board, tiny_rules
+from tests.oracle import tiny_board, tiny_rules, winnable
 
 WISP = PRESETS["wisp"]
 EVERY_WAY = (Settings(), Settings(engine="dfs"), Settings(engine="dfs", pruning=False))
@@ -36,7 +36,7 @@ def test_tiny_games_agree_with_the_referee():
         searchers = [Searcher(rules, settings) for settings in EVERY_WAY]
         for _ in range(5):
             board = tiny_board(rng, rules)
-            truth = Verdict.WINNABLE if exhaust(board)[0] else Verdict.UNWINNABLE
+            truth = Verdict.WINNABLE if winnable(board) else Verdict.UNWINNABLE
             assert [checked(searcher, board) for searcher in searchers] == [truth] * 3, board
             verdicts[truth] += 1
     assert min(verdicts[Verdict.WINNABLE], verdicts[Verdict.UNWINNABLE]) > 500
