@@ -65,21 +65,14 @@ def find(
     queue.clear(work.rows[first_rows & 1], nodes[0].score.cost)
     for rows in range(first_rows, -1, -1):
         now, later = work.rows[rows & 1], work.rows[~rows & 1]
-        # A board from a file may have more rows than the style has room for.
-        left = work.quota = min(style.quota[min(rows, len(style.quota) - 1)], style.size - work.nodes - 2)
-        if left < 1:
+        left = _begin_stage(style, work, rows, nodes[max(work.nodes - 1, 0)], slots, later)
+        if not left:
             break
-        work.items = style.size
-        for index in range(SLOTS_PER_NODE * work.quota):
-            slots[index] = 0
-        typical = _priority(style, nodes[max(work.nodes - 1, 0)])
-        queue.clear(later, typical)
         if rows == first_rows:
             _is_new(work, slots, nodes[0].score.key)
             _expand(game, style, work, nodes[0], items, slots, now, later)
         layer, layer_end = 0, left - style.width
         following = work.layers[0] if style.width else now
-        queue.clear(work.layers[0], typical)
         while left:
             if style.width and (left == layer_end or queue.is_empty(now)):
                 layer, layer_end = layer + 1, left - style.width
@@ -88,15 +81,10 @@ def find(
             if queue.is_empty(now):
                 break
             item = queue.pop(now, items)
-            parent, node, move = nodes[np.uint32(item.parent)], nodes[work.nodes], item.move
-            copy(node.score, parent.score)
-            count_move(game, style, parent.position, node.score, move)
-            fits = fits_after(game, parent.position, work.row, parent.fits, move) if style.foresight else 0
-            if rank(move) != REMOVE and not _is_new(work, slots, node.score.key + scramble(fits)):
+            node, move = nodes[work.nodes], item.move
+            if not _branch(game, style, work, slots, item, nodes[np.uint32(item.parent)], node):
                 continue
             left -= 1
-            copy(node.position, parent.position)
-            node.parent, node.move, node.length = item.parent, move, parent.length + (rank(move) != REMOVE)
             if play(game, node.position, move):
                 if is_won(game, node.position):
                     return int(work.nodes)
@@ -109,6 +97,35 @@ def find(
                 return 0
             _expand(game, style, work, node, items, slots, following, later)
     return 0
+
+
+@kernel
+def _begin_stage(style: Record, work: Record, rows: int, latest: Record, slots: Array, later: Record) -> int:
+    """Forget the last stage, and return this one's quota."""
+    # A board from a file may have more rows than the style has room for.
+    work.quota = max(min(style.quota[min(rows, len(style.quota) - 1)], style.size - work.nodes - 2), 0)
+    work.items = style.size
+    for index in range(SLOTS_PER_NODE * work.quota):
+        slots[index] = 0
+    queue.clear(later, _priority(style, latest))
+    queue.clear(work.layers[0], _priority(style, latest))
+    return int(work.quota)
+
+
+@kernel
+def _branch(
+    game: Record, style: Record, work: Record, slots: Array, item: Record, parent: Record, node: Record
+) -> bool:
+    """Set up a node for a queued move to be played on, unless this stage has been where the move leads."""
+    move = item.move
+    copy(node.score, parent.score)
+    count_move(game, style, parent.position, node.score, move)
+    fits = fits_after(game, parent.position, work.row, parent.fits, move) if style.foresight else 0
+    if rank(move) != REMOVE and not _is_new(work, slots, node.score.key + scramble(fits)):
+        return False
+    copy(node.position, parent.position)
+    node.parent, node.move, node.length = item.parent, move, parent.length + (rank(move) != REMOVE)
+    return True
 
 
 @kernel

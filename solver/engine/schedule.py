@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solver.engine.evaluation import STYLE
 from solver.engine.intrinsics import LANES
 from solver.engine.jit import Array
 from solver.engine.styles import make_style, weights_for
@@ -49,7 +50,7 @@ class Schedule:
         whims = np.zeros((0 if rules.suits_matter else _PLAYOUTS, LANES), np.uint8)
         whims[1:] = np.arange(whims[1:].size).reshape(-1, LANES) ** 3 % 101
         self._first_large = next(number for number in count() if self.attempt(number).size > OPENING_SIZE)
-        self.opening = Find(whims, np.concatenate([self.attempt(n).styles for n in range(self._first_large)]))
+        self.opening = Find(whims, np.array([self.attempt(n).styles[0] for n in range(self._first_large)], STYLE))
 
     def after_opening(self) -> Iterator[Find | Prove]:
         owed = 0

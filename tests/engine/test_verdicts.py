@@ -9,7 +9,7 @@ from solver.engine.searcher import VERDICTS, Searcher, Stopped
 from solver.engine.settings import MIN_MEMORY, Settings
 from solver.engine.shuffle import deal_boards
 from solver.game.referee import is_won, replay
-from solver.game.rules import PRESETS
+from solver.game.rules import PRESETS, Rules
 from solver.game.verdict import Verdict
 from tests.known import FIXTURES, boards
 from tests.oracle import tiny_board, tiny_rules, winnable
@@ -91,6 +91,11 @@ def test_jobs_and_a_budget_that_just_suffices_change_nothing(seed):
         assert Searcher(WISP, Settings(budget=outcome.positions + 1)).solve(wisp(seed), jobs) == outcome
         short = Searcher(WISP, Settings(budget=outcome.positions - 1)).solve(wisp(seed), jobs)
         assert short == (Verdict.UNKNOWN, (), outcome.positions - 1, "budget")
+
+
+def test_a_game_with_fifty_rows_is_searched_within_its_workspace():
+    rules = Rules("narrow", (1, 1), decks=2)
+    assert checked(Searcher(rules, Settings()), next(deal_boards(rules, 1, 1))) is Verdict.UNWINNABLE
 
 
 def test_a_full_table_gives_unknown_even_when_deals_must_take_turns():
