@@ -12,7 +12,7 @@ LANES = 16
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 
 
-def _operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Make a kernel operation of `emit(builder, *values)`. Arrays arrive as addresses, and integers as 64 bits."""
 
     def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
@@ -34,23 +34,23 @@ def _lower(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     return value if isinstance(kind, types.Record) else context.cast(builder, value, kind, types.int64)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def lowest_bit(builder: Any, bits: Any) -> Any:
     """The index of the lowest set bit of a number that has one."""
     return builder.cttz(bits, cgutils.true_bit)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def highest_bit(builder: Any, bits: Any) -> Any:
     return builder.sub(_I64(63), builder.ctlz(bits, cgutils.true_bit))
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def count_bits(builder: Any, bits: Any) -> Any:
     return builder.ctpop(bits)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def scale(builder: Any, fraction: Any, size: Any) -> Any:
     """Map 64 random bits evenly onto range(size), without a division."""
     wide = ir.IntType(128)
@@ -58,18 +58,18 @@ def scale(builder: Any, fraction: Any, size: Any) -> Any:
     return builder.trunc(builder.lshr(product, wide(64)), _I64)
 
 
-@_operation(types.uint64)
+@operation(types.uint64)
 def scramble(builder: Any, bits: Any) -> Any:
     """A quick hash. Unlike numba's signed arithmetic, this may overflow."""
     mixed = builder.mul(bits, _I64(0x9E3779B97F4A7C15))
     return builder.mul(builder.xor(mixed, builder.lshr(mixed, _I64(32))), _I64(0xBF58476D1CE4E5B9))
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def prefetch(builder: Any, item: Any) -> Any:
     """Start loading a record that will be written soon."""
     address = builder.bitcast(item, _I8.as_pointer())
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(1), _I32(3), _I32(1))
+    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(1), _I32(3), _I32(1))
     return _I64(0)
 
 
@@ -87,19 +87,19 @@ copy: Callable[..., None] = intrinsic(_copy)
 # The rest work on sixteen cards at once, one for each column. A card's low four bits are its rank.
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def columns_of_rank(builder: Any, cards: Any, rank: Any) -> Any:
     """A bit for each column whose card has this rank."""
     return _mask(builder, builder.icmp_unsigned("==", _ranks(builder, cards), _spread(builder, rank, _I8)))
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def rank_set(builder: Any, cards: Any) -> Any:
     """A bit for each rank among the cards."""
-    return builder.zext(_call(builder, "llvm.vector.reduce.or.v16i32", _I32, _rank_bits(builder, cards)), _I64)
+    return builder.zext(call_llvm(builder, "llvm.vector.reduce.or.v16i32", _I32, _rank_bits(builder, cards)), _I64)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def columns_spanning(builder: Any, lows: Any, highs: Any, ranks: Any) -> Any:
     """A bit for each column that has one of a set of ranks between its low card and its high card, inclusive."""
     high = _rank_bits(builder, highs)
@@ -108,14 +108,14 @@ def columns_spanning(builder: Any, lows: Any, highs: Any, ranks: Any) -> Any:
     return _mask(builder, builder.icmp_unsigned("!=", shared, _spread(builder, _I64(0), _I32)))
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def least_column(builder: Any, values: Any, columns: Any) -> Any:
     """Among a set of columns, the leftmost whose byte is least."""
     wide = ir.VectorType(_I16, LANES)
     scaled = builder.shl(builder.zext(_load(builder, values), wide), _spread(builder, _I64(4), _I16))
     among = builder.bitcast(builder.trunc(columns, _I16), ir.VectorType(ir.IntType(1), LANES))
     keys = builder.select(among, builder.or_(scaled, wide(list(range(LANES)))), _spread(builder, _I64(-1), _I16))
-    return builder.and_(builder.zext(_call(builder, "llvm.vector.reduce.umin.v16i16", _I16, keys), _I64), _I64(15))
+    return builder.and_(builder.zext(call_llvm(builder, "llvm.vector.reduce.umin.v16i16", _I16, keys), _I64), _I64(15))
 
 
 def _load(builder: Any, values: Any) -> Any:
@@ -141,7 +141,7 @@ def _mask(builder: Any, truths: Any) -> Any:
     return builder.zext(builder.bitcast(truths, _I16), _I64)
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     function = cgutils.get_or_insert_function(builder.module, kind, name)  # type: ignore[no-untyped-call]
     return builder.call(function, arguments)

@@ -35,6 +35,11 @@ def routine(function: Function) -> Function:
     return cast(Function, _Inner(function, targetoptions={**_INNER_OPTIONS}))
 
 
+def pasted(function: Function) -> Function:
+    """Paste a function into its caller before compiling. A level of calls would compile all below it once more."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
     dispatcher = numba.njit(**_OPTIONS)(function)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from solver.engine.blind.greedy import plan_greedily
-from solver.engine.blind.lookahead import MARGIN, choose_by_memory, choose_by_sampling, pasted
+from solver.engine.blind.lookahead import MARGIN, choose_by_memory, choose_by_sampling
 from solver.engine.blind.network import JUDGE
 from solver.engine.blind.planner import LOST, MAX_PLAN, PLAN, SEARCH, explore, write_plan
 from solver.engine.blind.strengths import Strength
 from solver.engine.blind.view import look
-from solver.engine.jit import Array, Record, entry, fields
+from solver.engine.jit import Array, Record, entry, fields, pasted
 from solver.engine.position import is_won, play
 
 MAX_LINE = 4 * MAX_PLAN

@@ -3,9 +3,6 @@
 The plan that follows is blind again. It sees the supposed cards and no others, so it is not flattered by foresight.
 """
 
-from typing import cast
-
-import numba
 import numpy as np
 from numpy import uint64
 
@@ -13,7 +10,7 @@ from solver.engine.blind.network import LOGIT
 from solver.engine.blind.planner import LOST, WON, explore, mix_in, position_before
 from solver.engine.blind.view import VEIL, kind_of_card, list_unseen
 from solver.engine.intrinsics import copy, count_bits, scale
-from solver.engine.jit import Bits, Function, Record, kernel, routine
+from solver.engine.jit import Bits, Record, kernel, pasted, routine
 from solver.engine.position import FLOOR, HIDDEN, is_won, play_deal, row_length, source_of, spaces
 from solver.game.rules import MAX_COLUMNS
 
@@ -23,11 +20,6 @@ _COMFORTABLE = 5 * LOGIT  # nor is any, when the best loses one game in 150
 _STEPS, _LIMIT = 64, 16
 _LOG_ODDS = np.arange(-_LIMIT * _STEPS, _LIMIT * _STEPS + 1) / _STEPS
 _CHANCES = np.round(2**30 / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)  # whole numbers add up alike on any machine
-
-
-def pasted(function: Function) -> Function:
-    """Have numba paste a function into its caller. Each other level of calls compiles the whole planner again."""
-    return cast(Function, numba.njit(inline="always")(function))
 
 
 @pasted

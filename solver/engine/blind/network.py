@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 
 from solver.engine.blind.features import FACTS, FEATURES, OUTLINE, describe_column, describe_table
-from solver.engine.intrinsics import _call, _operation, copy
+from solver.engine.intrinsics import call_llvm, copy, operation
 from solver.engine.jit import Array, Record, fields, kernel, record
 from solver.engine.packing import count_kinds
 from solver.game.rules import MAX_COLUMNS, PRESETS, Rules
@@ -100,17 +100,17 @@ def _store(builder: Any, layer: Any, address: Any) -> None:
     builder.store(layer, _layer(builder, address), align=2)
 
 
-@_operation(types.void)
+@operation(types.void)
 def _clear(builder: Any, sums: Any) -> None:
     _store(builder, _LAYER(None), sums)
 
 
-@_operation(types.void)
+@operation(types.void)
 def _add(builder: Any, sums: Any, other: Any) -> None:
     _store(builder, builder.add(_load(builder, sums), _load(builder, other)), sums)
 
 
-@_operation(types.void)
+@operation(types.void)
 def _add_rows(builder: Any, sums: Any, rows: Any, chosen: Any, count: Any) -> None:
     total = cgutils.alloca_once_value(builder, _load(builder, sums))  # type: ignore[no-untyped-call]
     with cgutils.for_range(builder, count) as loop:
@@ -120,10 +120,10 @@ def _add_rows(builder: Any, sums: Any, rows: Any, chosen: Any, count: Any) -> No
     _store(builder, builder.load(total), sums)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def _weigh_positive(builder: Any, sums: Any, weights: Any) -> Any:
     layer = _load(builder, sums)
     positive = builder.select(builder.icmp_signed(">", layer, _LAYER(None)), layer, _LAYER(None))
     products = builder.mul(builder.sext(positive, _WIDE_LAYER), builder.sext(_load(builder, weights), _WIDE_LAYER))
-    total = _call(builder, f"llvm.vector.reduce.add.v{UNITS}i32", _WIDE_LAYER.element, products)
+    total = call_llvm(builder, f"llvm.vector.reduce.add.v{UNITS}i32", _WIDE_LAYER.element, products)
     return builder.sext(total, ir.IntType(64))
