@@ -131,7 +131,7 @@ def startup(**_):
         pairs = [(run(sys.executable, script), run(*solve, FRESH_SEED + offset)) for offset in range(11)]
     trivial, ours = (median(each.seconds for each in runs) for runs in zip(*pairs, strict=True))
     memory = median(result.megabytes for _, result in pairs)
-    yield f"first run {cold:.1f} s; then {ours:.2f} s and {memory:.0f} MB, {ours / trivial:.2f}x a trivial cached kernel"
+    yield f"first run {cold:.1f} s; then {ours:.2f} s and {memory:.0f} MB, {ours / trivial:.2f}x a trivial kernel"
 
 
 def open_deals(**_):

@@ -19,6 +19,7 @@ NO_WHIMS = np.zeros((0, LANES), np.uint8)
 SLICE = 2048  # positions that the prover searches between looks at the clock and at its progress
 _GROWTH = 1.7
 _LAST_TO_GROW = 30
+_FINDER_FADES, _MOST_SHARES = 15, 6
 _PLAYOUTS = 8
 
 
@@ -56,7 +57,9 @@ class Schedule:
         owed = 0
         for number in count(self._first_large):
             step = self.attempt(number)
-            slices, owed = divmod(owed + round(step.size * self._weights["proving"]), SLICE)
+            # Once attempts have stopped growing, each adds less than the last, while the prover's work accumulates.
+            share = self._weights["proving"] * min(max(number - _FINDER_FADES, 1), _MOST_SHARES)
+            slices, owed = divmod(owed + round(step.size * share), SLICE)
             if slices:
                 yield Prove(slices * SLICE)
             yield step
