@@ -69,8 +69,10 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
     styles["detail"][0, : 16 * Lies.ON_HIGHER] = _KIND_ONLY if coarse else _EXACT
     styles["step"], styles["boredom"] = w["step"], max(w["boredom"], 0)
     styles["foresight"] = w["foresight"]
-    styles["every_move"] = attempt >= 20 and attempt % 4 == 3  # Rarely needed, and many times slower.
-    styles["bound_effort"] = 100 * pruning
+    # Where suits matter, splitting groups is rarely needed and many times slower. Where they do not, it is the only
+    # way to choose what a row lands on, and the bound takes too many digs to repay its time.
+    styles["every_move"] = attempt >= 20 and attempt % 4 == 3 if rules.suits_matter else attempt % 3 == 2
+    styles["bound_effort"] = 100 * (pruning and rules.suits_matter)
 
     quota, stages = _quotas(rules, w)
     growth = min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum())
