@@ -7,7 +7,9 @@ plays seeds from 5,000,000 to 25,000,000, on which nothing is reported. All the 
 """
 
 import json
+from collections.abc import Mapping
 from itertools import count
+from types import MappingProxyType
 from typing import NamedTuple
 
 import click
@@ -42,6 +44,12 @@ SHORT_START = {
     **{"boredom": 20, "step": 950, "foresight": 50},
     **{f"quota_{rows}": 4 if rows == 0 else 1 for rows in range(6)},
 }
+# Playouts win the easy deals where suits do not matter. A long fit to such deals loses the hard ones that are left.
+RANKS_START = {
+    **dict.fromkeys(styles.SPREADS, 0),
+    **{"break": 68, "on_hidden": 22, "on_floor": 70, "floor_king": -20, "on_equal": 8, "on_child": 6},
+    **{"load_king": 20, "bend": 80, "knee": 27, "space": 8, "shake": 3.5, "step": -60, "foresight": 14, "quota_0": 3},
+}
 STEPS = {**styles.SPREADS, "shake": 0.4, "boredom": 16, "step": 60, "foresight": 10}
 QUOTA_STEP = 0.2  # as a share
 
@@ -53,12 +61,13 @@ class Plan(NamedTuple):
     quota: int  # to start from; for short lines, in layers of the beam
     coarse: float  # the share of attempts with coarse keys
     proving: float = 0  # the prover's positions for each of the finder's
+    start: Mapping[str, float] = MappingProxyType({})  # weights to start from, where they differ
 
 
 PLANS = {
     ("wisp", "win"): Plan(60, 30, 40_000, 90, 0, 0.2),
     ("spiderette", "win"): Plan(30, 12, 80_000, 200, 0, 0.2),
-    ("tarantula", "win"): Plan(30, 100, 5_000, 40, 0.9, 0.03),
+    ("tarantula", "win"): Plan(10, 100, 5_000, 30, 0.7, 0.004, RANKS_START),
     ("spider", "win"): Plan(70, 10, 60_000, 250, 0.9, 0.02),
     ("spider-2", "win"): Plan(50, 50, 10_000, 50, 0.9, 0.02),
     ("tarantula-colour", "win"): Plan(30, 10, 20_000, 120, 0.9, 0.02),
@@ -113,6 +122,7 @@ def fit(game, aim):
     plan = PLANS[game, aim]
     score = getattr(Trials(game, plan), aim)
     weights = (SHORT_START | {"width": 1}) if aim == "short" else (WIN_START | {"width": 0})
+    weights |= plan.start
     weights |= {name: plan.quota * share for name, share in weights.items() if name.startswith("quota")}
     weights |= {"coarse": plan.coarse, "proving": plan.proving}
     random, firsts, history = np.random.default_rng(1), count(FIRST_SEED, plan.deals), []

@@ -34,4 +34,5 @@ class Settings:
             raise BadInput(f"the engine must be auto or dfs, not {self.engine!r}")
 
     def budget_for(self, rules: Rules) -> int:
-        return self.budget or DEFAULT_BUDGET
+        """Where suits do not matter, only a few deals in a million get far, so they can have more."""
+        return self.budget or DEFAULT_BUDGET * (1 if rules.suits_matter else 2)
