@@ -34,7 +34,7 @@ class Race(NamedTuple):
 
 
 RACES = (
-    Race("wisp", 5_000, 5_000, (None, 250_000)),
+    Race("wisp", 5_000, 5_000, (None, 420_000)),
     Race("tarantula", 1_000_000, 100_000),
     Race("spider", 1_000, 1_000),
     Race("spider-2", 10_000, 10_000),

@@ -138,7 +138,7 @@ def fit(game, aim):
             click.echo(f"{game} {aim} {generation + 1}: {np.mean([mean for mean, _ in history[-10:]]):.2f}", err=True)
     # The last quarter wanders around the best weights, so its mean is better than its end.
     settled = [weights for _, weights in history[-len(history) // 4 :]]
-    return {name: round(float(np.mean([weights[name] for weights in settled])), 2) for name in weights}
+    return {name: round(float(np.mean([weights[name] for weights in settled])), 3) for name in weights}
 
 
 def save(game, aim, weights):
