@@ -30,67 +30,110 @@ import numpy as np
 
 from solver.engine.intrinsics import LANES, copy, lowest_bit, scale, scramble
 from solver.engine.jit import Array, Record, fields, kernel, routine
-from solver.engine.position import ACE, FLOOR, continues, face_up, rank
+from solver.engine.position import ACE, FLOOR, POSITION, continues, face_up, rank
 
-_MAX_DIGS = 1024
-_INDEX_SIZE = 4096
-_EVERY_SUIT = 0x0001_0001_0001_0001  # Sets of cards have a bit for each loose_value: 16 for each suit.
+MAX_DIGS = 16384
+_INDEX_SIZE = 16384
+EVERY_SUIT = 0x0001_0001_0001_0001  # Sets of cards have a bit for each loose_value: 16 for each suit.
 
 DIG = fields(
-    anchor=(np.uint8, LANES),  # by column
+    anchor=(np.uint8, LANES),  # by column, and then the covers
     slack=(np.int8, LANES),  # by rank
     lifted=(np.int64, 2),  # a bit for each card that was an anchor
     costly=(np.int64, 2),  # those of them that were not easy; these name the dig
     loose=np.int64,
+    moved=np.int64,  # the loose cards that were anchors
     bare=np.int64,
     linked=np.int64,
     kings=(np.int8, 4),  # by suit: loose Kings that take a floor
     spare=np.int16,
     slack_ranks=np.int16,  # a bit for each rank with positive slack
     easy=np.int16,  # a bit for each column whose anchor lies on a parent or a floor
+    covered=np.int16,  # a bit for each column whose anchor must wait for its cover
     waiting=np.bool_,
 )
+# A *cover* is an anchor from the last row; see last_row.py. Until it is lifted, it holds down its column's anchor, a
+# parent of rank `top`, and a floor with a loose card of rank `head` on it. A rank of 0 holds nothing.
+HOLD = fields(head=np.uint8, top=np.uint8)
 DIGS = fields(
-    all=(DIG, _MAX_DIGS),
-    stack=(np.uint16, _MAX_DIGS),
-    index=(np.uint16, _INDEX_SIZE),
+    position=POSITION,
+    anchors=np.int64,  # how many columns and covers there are
+    holds=(HOLD, LANES),  # by covered column
+    count=np.int64,
     examined=np.int64,  # in all calls so far
+    all=(DIG, MAX_DIGS),
+    stack=(np.uint16, MAX_DIGS),
+    index=(np.uint16, _INDEX_SIZE),
 )
+
+
+@kernel
+def is_dead_end(game: Record, position: Record, digs: Record, effort: int, roomy: int) -> bool:
+    """Whether an endgame is certainly lost. The bound gives up after `effort` digs, or at `roomy` spare floors."""
+    if position.undealt or effort <= 0:
+        return False
+    start(game, position, digs)
+    return gets_stuck(game, digs, effort, roomy)
 
 
 @routine
-def is_dead_end(game: Record, position: Record, digs: Record, effort: int, roomy: int) -> bool:
-    """Whether the position is certainly lost. The bound gives up after `effort` digs, or at `roomy` spare floors."""
-    if position.undealt or effort <= 0:
-        return False
-    _start(game, position, digs.all[0])
-    digs.stack[0] = 0
-    count = waiting = 1
+def start(game: Record, position: Record, digs: Record) -> None:
+    """Forget all digs, and draft the one that is the position as it stands."""
+    copy(digs.position, position)
+    digs.anchors, digs.count = game.columns, 0
+    dig = draft(digs)
+    dig.lifted[0] = dig.lifted[1] = dig.costly[0] = dig.costly[1] = 0
+    dig.loose = dig.moved = dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = dig.covered = 0
+    for index in range(LANES):
+        dig.slack[index] = dig.kings[index & 3] = 0
+    for column in range(game.columns):
+        _uncover(game, position, dig, column, position.top[column])
+
+
+@kernel
+def draft(digs: Record) -> Record:
+    """The place for a dig that is not listed yet."""
+    return digs.all[digs.count]
+
+
+@routine
+def gets_stuck(game: Record, digs: Record, effort: int, roomy: int) -> bool:
+    """List the draft and all that it leads to, and say whether none has `roomy` spare floors.
+
+    Digs that are listed already must be stuck, since they are looked at again only if they come to allow more.
+    """
+    waiting = _list_draft(game, digs, 0)
     while waiting:
         waiting -= 1
         effort -= 1
         digs.examined += 1
         dig = digs.all[digs.stack[waiting]]
         dig.waiting = False
-        columns = _take_easy_steps(game, position, dig)
-        if dig.spare >= min(roomy, game.columns) or effort < 0 or count + game.columns > _MAX_DIGS:
+        columns = _take_easy_steps(game, digs, dig)
+        if dig.spare >= min(roomy, game.columns) or effort < 0 or digs.count + LANES >= MAX_DIGS:
             return False
         while columns:
             column = lowest_bit(columns)
             columns &= columns - 1
-            deeper = digs.all[count]
+            deeper = draft(digs)
             copy(deeper, dig)
             _include(deeper.costly, dig.anchor[column])
-            _lift(game, position, deeper, column)
-            place = _place_of(digs, count)
-            if place == count:
-                count += 1
-            elif not _merge(game, position, digs.all[place], deeper) or digs.all[place].waiting:
-                continue
-            digs.all[place].waiting = True
-            digs.stack[waiting] = place
-            waiting += 1
+            lift(game, digs, deeper, column)
+            waiting = _list_draft(game, digs, waiting)
     return True
+
+
+@kernel
+def _list_draft(game: Record, digs: Record, waiting: int) -> int:
+    """List the draft, or merge it into the dig of its name. Return how many digs then wait for a look."""
+    place = _place_of(digs, digs.count)
+    if place == digs.count:
+        digs.count += 1
+    elif not _merge(game, digs, digs.all[place], draft(digs)) or digs.all[place].waiting:
+        return waiting
+    digs.all[place].waiting = True
+    digs.stack[waiting] = place
+    return waiting + 1
 
 
 @kernel
@@ -106,16 +149,16 @@ def _place_of(digs: Record, newest: int) -> int:
 
 
 @kernel
-def _merge(game: Record, position: Record, old: Record, new: Record) -> bool:
+def _merge(game: Record, digs: Record, old: Record, new: Record) -> bool:
     """Make a dig allow all that another of its name does, and say whether that changed it."""
     further = new.lifted[0] & ~old.lifted[0] | new.lifted[1] & ~old.lifted[1]
     if not further | new.bare & ~old.bare | new.linked & ~old.linked:
         return False
     old.bare |= new.bare
     old.linked |= new.linked
-    for column in range(game.columns if further else 0):
+    for column in range(digs.anchors if further else 0):
         while new.lifted[old.anchor[column] >> 6] >> (old.anchor[column] & 63) & 1:
-            _lift(game, position, old, column)
+            lift(game, digs, old, column)
     return True
 
 
@@ -125,36 +168,30 @@ def _include(cards: Array, card: int) -> None:
 
 
 @kernel
-def _start(game: Record, position: Record, dig: Record) -> None:
-    dig.lifted[0] = dig.lifted[1] = dig.costly[0] = dig.costly[1] = 0
-    dig.loose = dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = 0
-    for index in range(LANES):
-        dig.slack[index] = dig.kings[index & 3] = 0
-    for column in range(game.columns):
-        _uncover(game, position, dig, column, position.top[column])
-
-
-@kernel
-def _take_easy_steps(game: Record, position: Record, dig: Record) -> int:
+def _take_easy_steps(game: Record, digs: Record, dig: Record) -> int:
     """Lift all that costs nothing, and return the columns whose anchors can move at a cost."""
     while True:
-        cards = _movable_cards(dig)
-        finished = _chains(_EVERY_SUIT << ACE, dig.linked) & _EVERY_SUIT << game.king
+        cards, finished = _movable_cards(dig), finished_kings(game, dig)
         if finished and _release_kings(dig, finished >> game.king):
             continue
-        columns = _columns_among(game, dig, cards)
-        easy = columns & dig.easy | (_columns_among(game, dig, finished) if finished else 0)
+        columns = _columns_among(game, digs, dig, cards)
+        easy = columns & dig.easy | (_columns_among(game, digs, dig, finished) if finished else 0)
         if not easy:
             return columns
         while easy:
-            _lift(game, position, dig, lowest_bit(easy))
+            lift(game, digs, dig, lowest_bit(easy))
             easy &= easy - 1
+
+
+@kernel
+def finished_kings(game: Record, dig: Record) -> int:
+    return _chains(EVERY_SUIT << ACE, dig.linked) & EVERY_SUIT << game.king
 
 
 @kernel
 def _movable_cards(dig: Record) -> int:
     """Grow the two sets as far as they go (point 3), and return the cards that can move (point 2)."""
-    placed = dig.slack_ranks * _EVERY_SUIT
+    placed = dig.slack_ranks * EVERY_SUIT
     bare, linked = dig.bare, dig.linked
     while True:
         cleared, cleared_by_floor = _chains(bare & placed << 1, linked), _chains(bare, linked)
@@ -185,22 +222,39 @@ def _release_kings(dig: Record, suits: int) -> bool:
 
 
 @kernel
-def _columns_among(game: Record, dig: Record, cards: int) -> int:
+def _columns_among(game: Record, digs: Record, dig: Record, cards: int) -> int:
     columns = 0
-    for column in range(game.columns):
+    for column in range(digs.anchors):
         columns |= (cards >> game.loose_value[dig.anchor[column]] & 1) << column
-    return columns
+    return int(columns & ~dig.covered)
 
 
 @kernel
-def _lift(game: Record, position: Record, dig: Record, column: int) -> None:
+def lift(game: Record, digs: Record, dig: Record, column: int) -> None:
+    """Make an anchor loose."""
     card = dig.anchor[column]
     _include(dig.lifted, card)
     dig.loose |= 1 << game.loose_value[card]
+    dig.moved |= 1 << game.loose_value[card]
     dig.linked |= 1 << game.loose_value[card] & dig.bare >> 1
     dig.kings[game.loose_value[card] >> 4] += rank(card) == game.king
-    _add_slack(dig, rank(card), -1)
-    _uncover(game, position, dig, column, face_up(position.below[card]))
+    add_slack(dig, rank(card), -1)
+    if column < game.columns:
+        _uncover(game, digs.position, dig, column, face_up(digs.position.below[card]))
+    else:
+        dig.anchor[column] = FLOOR
+        dig.covered &= ~(1 << column - game.columns)
+        hold_down(dig, digs.holds[column - game.columns], -1)
+
+
+@kernel
+def hold_down(dig: Record, hold: Record, sign: int) -> None:
+    """Take what a cover holds out of the counts (sign 1), or put it back (sign -1)."""
+    if hold.top:
+        add_slack(dig, hold.top - 1, -sign)
+    if hold.head:
+        add_slack(dig, hold.head, sign)
+        dig.spare -= sign
 
 
 @kernel
@@ -208,7 +262,7 @@ def _uncover(game: Record, position: Record, dig: Record, column: int, card: int
     if card == FLOOR:
         dig.spare += 1
     else:
-        _add_slack(dig, rank(card) - 1, 1)
+        add_slack(dig, rank(card) - 1, 1)
         dig.bare |= 1 << game.loose_value[card]
         while continues(game.loose_value, card, position.below[card]):
             dig.loose |= 1 << game.loose_value[card]
@@ -220,7 +274,7 @@ def _uncover(game: Record, position: Record, dig: Record, column: int, card: int
 
 
 @kernel
-def _add_slack(dig: Record, of_rank: int, change: int) -> None:
+def add_slack(dig: Record, of_rank: int, change: int) -> None:
     before = dig.slack[of_rank]
     dig.slack[of_rank] = before + change
     dig.spare += min(before + change, 0) - min(before, 0)

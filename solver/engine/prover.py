@@ -2,13 +2,15 @@
 
 A position is marked in the table when a move to it is first generated, and that move waits on a stack until it is
 played. So when the stack is empty, every marked position has had all its moves generated or was cut, and none is won.
-There are three cuts, all off without `pruning`: the symmetry in table.py, the bound in deadend.py, and commuting.py.
+The cuts are all off without `pruning`: the symmetry in table.py, the bound in deadend.py and last_row.py, and
+commuting.py.
 """
 
 import numpy as np
 
 from solver.engine.commuting import deal_is_redundant
-from solver.engine.deadend import DIGS, is_dead_end
+from solver.engine.deadend import is_dead_end
+from solver.engine.last_row import CROSSING, can_cross, examined, is_lost_at_last_row
 from solver.engine.intrinsics import copy, prefetch
 from solver.engine.jit import Array, Record, entry, fields, kernel, routine
 from solver.engine.movegen import MAX_MOVES, legal_moves
@@ -29,9 +31,8 @@ from solver.engine.position import (
 from solver.engine.table import KEY, compute_key, has_room, home, insert, shift_key
 
 PAUSED, WON, LOST, FULL = range(4)
-# The digs that the bound may look at in one go depend on what it has used of an allowance for each position. That keeps
-# time in step with the budget even where it cuts nothing.
-_FEWEST_DIGS, _MOST_DIGS, _DIGS_PER_POSITION, _DIGS_IN_ADVANCE = 100, 2000, 32, 20_000
+_DIGS_PER_POSITION = 4  # They take about as long, so counting them keeps time in step with the budget.
+_FEWEST_DIGS, _MOST_DIGS = 2000, 500_000  # for one question to the bound
 
 FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
 PROOF = fields(
@@ -45,7 +46,7 @@ PROOF = fields(
     moves=(np.int32, MAX_MOVES),
     keys=(KEY, MAX_MOVES),
     dealt=POSITION,
-    digs=DIGS,
+    digs=CROSSING,
 )
 
 
@@ -126,7 +127,7 @@ def _expand(game: Record, terms: Record, proof: Record, frame: Record, stack: Ar
 
 @kernel
 def _deal_is_cut(game: Record, proof: Record, position: Record, shifts: int) -> bool:
-    if position.undealt > game.columns:
+    if position.undealt > game.columns and not can_cross(game, position.undealt - game.columns):
         return False
     if deal_is_redundant(game, position, proof.moves, shifts):
         return True
@@ -137,8 +138,15 @@ def _deal_is_cut(game: Record, proof: Record, position: Record, shifts: int) -> 
 
 @kernel
 def _is_dead_end(game: Record, proof: Record, position: Record) -> bool:
-    allowed = _DIGS_IN_ADVANCE + _DIGS_PER_POSITION * proof.positions - proof.digs.examined
-    return is_dead_end(game, position, proof.digs, min(max(allowed, _FEWEST_DIGS), _MOST_DIGS), game.columns)
+    """Ask the bound, for no more work than the search has done so far, and count its digs as positions."""
+    digs, earlier = proof.digs, examined(proof.digs)
+    effort = min(_FEWEST_DIGS + _DIGS_PER_POSITION * proof.positions, _MOST_DIGS)
+    if can_cross(game, position.undealt):
+        lost = is_lost_at_last_row(game, position, digs, effort)
+    else:
+        lost = is_dead_end(game, position, digs.after, effort, game.columns)
+    proof.positions += examined(digs) // _DIGS_PER_POSITION - earlier // _DIGS_PER_POSITION
+    return lost
 
 
 @kernel
