@@ -5,8 +5,8 @@ belongs to one of the digs that the bound lists. If the row leaves each of those
 
 A dealt card is a *cover*: a bare anchor of its own, with the column's anchor out of play until it is lifted. Between
 the two lie loose cards in descending order. Each is the parent of the next, so together they hold down just one parent,
-the top one, and in a column without an anchor also the floor, with the head of the pile on it. A dig does not know which
-cards those are, so every *hold* that its sets allow is tried:
+the top one, and in a column without an anchor also the floor, with the head of the pile on it. A dig does not know
+which cards those are, so every *hold* that its sets allow is tried:
 
 - The top card is bare.
 - A card of the pile is linked to the one beneath, or else it has moved and that one was bare. A loose card has moved

@@ -10,9 +10,9 @@ import numpy as np
 
 from solver.engine.commuting import deal_is_redundant
 from solver.engine.deadend import is_dead_end
-from solver.engine.last_row import CROSSING, can_cross, examined, is_lost_at_last_row
 from solver.engine.intrinsics import copy, prefetch
 from solver.engine.jit import Array, Record, entry, fields, kernel, routine
+from solver.engine.last_row import CROSSING, can_cross, examined, is_lost_at_last_row
 from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.position import (
     DEAL,
