@@ -65,8 +65,8 @@ class Plan(NamedTuple):
 
 
 PLANS = {
-    ("wisp", "win"): Plan(60, 30, 40_000, 90, 0, 0.2),
-    ("spiderette", "win"): Plan(30, 12, 80_000, 200, 0, 0.2),
+    ("wisp", "win"): Plan(60, 30, 40_000, 90, 0, 0.4),
+    ("spiderette", "win"): Plan(30, 12, 80_000, 200, 0, 0.6),
     ("tarantula", "win"): Plan(10, 100, 5_000, 30, 0.7, 0.004, RANKS_START),
     ("spider", "win"): Plan(70, 10, 60_000, 250, 0.9, 0.02),
     ("spider-2", "win"): Plan(50, 50, 10_000, 50, 0.9, 0.02),

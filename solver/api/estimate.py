@@ -63,7 +63,7 @@ def estimate(
         raise BadInput("only proved losses can be rechecked, and the blind player's resignations prove nothing")
     path = None if store is None else Path(store)
     plan = Plan(seed, len(boards) or count, precision, confidence, boards, path, recheck, sample)
-    who = Player(chosen, replace(settings, budget=settings.budget_for(chosen)), strength)
+    who = Player(chosen, replace(settings, budget=settings.budget_in_force), strength)
 
     from solver.batch.pool import Pool, Threads
     from solver.batch.study import Study

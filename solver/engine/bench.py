@@ -39,7 +39,7 @@ class Finding(NamedTuple):
 class Bench:
     def __init__(self, rules: Rules, settings: Settings) -> None:
         self.rules, self.game, self.settings = rules, pack_rules(rules), settings
-        self.budget = settings.budget_for(rules)
+        self.budget = settings.budget_in_force
         self.schedule = schedule_for(rules, settings.pruning)
         self.halt = np.zeros(1, np.bool_)  # Kernels watch this.
         self._threads = local()

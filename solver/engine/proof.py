@@ -75,7 +75,7 @@ class Proof:
 
     @property
     def _bytes(self) -> int:
-        return self._table.nbytes + self._frames.nbytes + self._stack.nbytes
+        return PROOF.itemsize + self._table.nbytes + self._frames.nbytes + self._stack.nbytes
 
     def _grow(self) -> bool:
         """Enlarge whichever array is full, if memory allows."""

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from solver.game.errors import BadInput
-from solver.game.rules import Rules
 
 DEFAULT_BUDGET = 5_000_000
 MAX_BUDGET = 10**15
@@ -33,6 +32,6 @@ class Settings:
         if self.engine not in ("auto", "dfs"):
             raise BadInput(f"the engine must be auto or dfs, not {self.engine!r}")
 
-    def budget_for(self, rules: Rules) -> int:
-        """Where suits do not matter, only a few deals in a million get far, so they can have more."""
-        return self.budget or DEFAULT_BUDGET * (1 if rules.suits_matter else 2)
+    @property
+    def budget_in_force(self) -> int:
+        return self.budget or DEFAULT_BUDGET

@@ -28,7 +28,7 @@ def wander(rng, board, moves):
     return board
 
 
-@pytest.mark.parametrize("stock", [0, 1, 2, None], ids=["endgames", "one to come", "two to come", "any stock"])
+@pytest.mark.parametrize("stock", [0, 1, 2, 3, None], ids=lambda stock: f"stock {stock}")
 def test_pruning_changes_no_verdict(stock):
     rng, tally = random.Random(stock or 7), Counter()
     for _ in range(150):
