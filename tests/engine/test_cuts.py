@@ -80,7 +80,9 @@ def test_no_cut_touches_the_line_of_a_hard_deal():
         assert_never_cut(board, moves, prover)
 
 
-def test_the_bound_rejects_an_endgame_of_a_lost_deal():
-    lost = wander(random.Random(1), next(deal_boards(PRESETS["wisp"], 1368, 1)), 200)
-    assert not lost.stock
+@pytest.mark.parametrize("stock", [0, 3])
+def test_the_bound_rejects_a_late_position_of_a_lost_deal(stock):
+    rng, lost = random.Random(1), next(deal_boards(PRESETS["wisp"], 1368, 1))
+    while len(lost.stock) > stock:
+        lost = wander(rng, lost, 1)
     assert dead_ends(lost) == 1
