@@ -1,6 +1,6 @@
 """Fit the blind player's networks by self-play: python -m benchmarks.fit_blind [GAME ...]
 
-Each round plays fresh deals with the current network, and keeps the exits that it took. The network then learns their
+Each round plays fresh deals with the current network, may retry their doubtful positions, and keeps the exits that it took. The network then learns their
 TD(lambda) returns, by stochastic gradient descent on the log loss. A run repeats exactly on one machine.
 """
 
@@ -13,12 +13,13 @@ import numba
 import numpy as np
 
 from solver.engine.blind.features import FEATURES, MAX_FEATURES, describe_column, describe_table
-from solver.engine.blind.network import INPUT_SCALE, JUDGE, OUTPUT_SCALE, UNITS, WEIGHTS
+from solver.engine.blind.network import INPUT_SCALE, JUDGE, LOGIT, OUTPUT_SCALE, UNITS, WEIGHTS
 from solver.engine.blind.planner import PLAN, SEARCH, explore, position_before, write_plan
 from solver.engine.blind.view import look
+from solver.engine.intrinsics import copy
 from solver.engine.jit import entry, fields, record
 from solver.engine.packing import pack_rules
-from solver.engine.position import CARDS, is_won, play
+from solver.engine.position import CARDS, FLOOR, HIDDEN, POSITION, is_won, play
 from solver.engine.shuffle import deal_positions
 from solver.game.rules import MAX_CARDS, PRESETS
 
@@ -29,12 +30,15 @@ class Stage(NamedTuple):
     rate: float = 0.0012  # of learning, at the start
     credit: float = 0.0  # for turning every card of a lost game, at the start: it guides a player who seldom wins
     decay: float = 2.5  # of the input weights in a round, for each unit of learning rate
+    retries: int = 0  # games in a round that start from a doubtful position of its fresh games
 
 
 RARE_LOSSES = [  # need many more games, and less decay
     Stage(560, 100, 0.0015, credit=0.3, decay=0.7),
     Stage(880, 100, 0.0012, credit=0.2, decay=0.15),
     Stage(400, 600, 0.0008, credit=0.1, decay=0.15),
+    Stage(720, 100, 0.001, credit=0.1, decay=0.3, retries=750),
+    Stage(560, 300, 0.0005, decay=0.3, retries=1000),
 ]
 # For each game, the game whose network it starts from, and its stages.
 RECIPES = {
@@ -44,7 +48,7 @@ RECIPES = {
     "tarantula": (None, RARE_LOSSES),
     "spiderette": ("wisp", [Stage(120, 200, 0.0008)]),
     "tarantula-colour": ("spider", [Stage(64, 200, 0.0008)]),
-    "spider-1": ("tarantula", [Stage(48, 100, 0.0005)]),
+    "spider-1": ("tarantula", [Stage(48, 100, 0.0002, decay=0.3, retries=500)]),
 }
 
 FIRST_SEED = 10**15  # far above any seed that is reported on
@@ -56,6 +60,8 @@ BLEND = 0.1  # The network that plays is a running mean of the one that learns.
 
 # An exit that was taken. The last one of a game has its outcome.
 SAMPLE = fields(
+    world=POSITION,  # before the plan that took it
+    value=np.float32,  # log-odds
     features=(np.uint16, MAX_FEATURES),
     count=np.int16,
     deals=np.bool_,
@@ -77,6 +83,8 @@ def play_games(game, worlds, budget, known, search, judge, plan, samples):
                 break
             chosen = search.exits[search.best]
             write_plan(game, search, judge, chosen, plan)
+            copy(samples[count].world, world)
+            samples[count].value = chosen.value / LOGIT
             for place in range(plan.length):
                 play(game, world, plan.moves[place])
             node, sample, facts.count = position_before(game, search, judge, chosen), samples[count], 0
@@ -91,6 +99,34 @@ def play_games(game, worlds, budget, known, search, judge, plan, samples):
         final.last, final.won = True, is_won(game, world)
         final.turned = 1 - (view.unseen_count - world.undealt) / (game.laid_out - game.columns)
     return count
+
+
+@numba.njit
+def reshuffle(worlds, random):
+    """Let the face-down and stock cards of each position change places."""
+    for world in worlds:
+        unseen, card = [], world.stock
+        for _ in range(world.undealt):
+            unseen.append(card)
+            card = world.below[card]
+        for link in world.top:
+            while link != FLOOR:
+                if link & HIDDEN:
+                    unseen.append(np.uint8(link - HIDDEN))
+                link = world.below[link % HIDDEN]
+        cards, names = np.array(unseen), np.arange(2 * HIDDEN).astype(np.uint8)
+        names[cards] = random.permutation(cards)
+        names[HIDDEN:] = names[:HIDDEN] + HIDDEN
+        world.below[names[: len(world.below)]] = names[world.below]
+        world.stock = names[world.stock]
+
+
+def doubtful_worlds(samples, count, random):
+    """Positions whose outcome is in doubt, with other unseen cards. Easy ones teach little."""
+    doubt = 1 / np.cosh(samples["value"].astype(float).clip(-20, 20) / 2) ** 2
+    worlds = samples["world"][random.choice(len(samples), count, p=doubt / doubt.sum())]
+    reshuffle(worlds, random)
+    return worlds
 
 
 @numba.njit(fastmath=True, inline="always")
@@ -157,12 +193,15 @@ def fit(name, network, stage, first_seed):
     rules, random, recent = PRESETS[name], np.random.default_rng(first_seed), deque(maxlen=REMEMBERED_ROUNDS)
     learner, mean = to_floats(network), to_floats(network)
     search, judge, plan, known = record(SEARCH), record(JUDGE), record(PLAN), np.zeros(CARDS, np.bool_)
-    buffer, wins = np.zeros(GAMES * MAX_CARDS, SAMPLE), []
+    buffer, wins = np.zeros((GAMES + stage.retries) * MAX_CARDS, SAMPLE), []
     for number in range(stage.rounds):
         judge["columns"]["key"] = 0  # Their sums are from the old weights.
         judge["network"] = tuple(network.values())
         _, worlds = next(deal_positions(rules, first_seed + number * GAMES, GAMES))
         count = play_games(pack_rules(rules), worlds, stage.budget, known, search, judge, plan, buffer)
+        wins.append(buffer[:count]["won"].sum() / GAMES)
+        worlds = doubtful_worlds(buffer[:count], stage.retries, random)
+        count += play_games(pack_rules(rules), worlds, stage.budget, known, search, judge, plan, buffer[count:])
         recent.append(buffer[:count].copy())
 
         left = 1 - number / stage.rounds
@@ -174,7 +213,6 @@ def fit(name, network, stage, first_seed):
             averaged += max(BLEND, 1 / (1 + number / 2)) * (weights - averaged)
         network = to_whole_numbers(*mean)
 
-        wins.append(recent[-1]["won"].sum() / GAMES)
         if len(wins) == stage.rounds // 8:
             print(
                 f"{name}: {np.mean(wins):.2%} won at round {number + 1}, {time.process_time():.0f} s of CPU", flush=True

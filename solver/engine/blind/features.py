@@ -12,7 +12,7 @@ from solver.engine.jit import Array, Bits, Record, fields, kernel
 from solver.engine.position import FLOOR, HIDDEN, continues, is_parent, joined, rank
 from solver.game.rules import MAX_CARDS, MAX_COLUMNS
 
-MAX_FEATURES = 4 * MAX_CARDS + 7 * MAX_COLUMNS + 48
+MAX_FEATURES = 4 * MAX_CARDS + 14 * MAX_COLUMNS + 52
 FACTS = fields(count=np.int64, features=(np.uint16, MAX_FEATURES))
 
 # What the facts about the whole table need from each column.
@@ -21,6 +21,9 @@ OUTLINE = fields(
     top_pile=np.int64,  # likewise
     pile_heads=np.int64,  # counts by rank, four bits each
     pile_tails=np.int64,  # likewise
+    next_tail=np.int64,  # likewise, for the pile under the top one
+    heads=np.int64,  # the ranks of the piles' heads, four bits each, with the top one lowest
+    piles=np.uint8,
     pieces=np.uint8,
     pile_pieces=np.uint8,
     pile_head=np.uint8,
@@ -60,7 +63,14 @@ _STAGE_HIDDEN = _family(_ROWS, 24)
 _STAGE_PIECES = _family(_ROWS, 24)
 _STAGE_CARDS = _family(_ROWS, 16)
 _LUCK = _family(2, 3, 13)
+_PILE_SUPPLY = _family(2, 4, 6, 3, 5)
+_COLUMN_EFFORT = _family(3, 6, 16)
+_LANDING = _family(2, 6, 6, 4)
+_STAGE_EASIEST = _family(2, _ROWS, 20)
+_STAGE_PAIRS = _family(_ROWS, 16)
 FEATURES = sum(family.size for family in _families)
+_EFFORTS = np.array([12, 7, 5, 4, 3, 3, 2, 2, 2, 2])  # to move a pile, by how many parents it may hope for
+_EFFORT_TO_TURN = 5
 
 
 @kernel
@@ -69,11 +79,12 @@ def describe_column(game: Record, view: Record, position: Record, column: int, o
     hidden, card = view.hidden[column], position.top[column]
     under_group = position.below[position.head[column]]
     outline.face_up = outline.top_pile = outline.pile_heads = outline.pile_tails = outline.second_head = 0
-    pieces = breaks = 0
+    outline.next_tail = outline.heads = pieces = breaks = 0
     footing = _ON_HIGHER
     while is_card(card):
         tail = card
         outline.pile_tails += int(footing > _ON_PARENT) << 4 * rank(tail)
+        outline.next_tail += int(footing > _ON_PARENT and breaks == 1) << 4 * rank(tail)
         while joined(game, card, position.below[card]) and continues(game.run_value, card, position.below[card]):
             card = position.below[card]
         footing, high, low = _footing(game, position, card), _scaled_rank(game, card), _scaled_rank(game, tail)
@@ -91,9 +102,10 @@ def describe_column(game: Record, view: Record, position: Record, column: int, o
         if tail == under_group:
             outline.second_head, outline.second_footing = card, footing
         outline.pile_heads += int(footing > _ON_PARENT) << 4 * rank(card)
+        outline.heads |= rank(card) * (footing > _ON_PARENT and breaks < 15) << 4 * min(breaks, 14)
         breaks += footing > _ON_PARENT
         card = position.below[card]
-    outline.pieces = pieces
+    outline.pieces, outline.piles = pieces, breaks
     _add(facts, _COLUMN_DEPTH[min(hidden, 6), min(pieces, 8)])
     _add(facts, _COLUMN_BREAKS[min(hidden, 2), min(breaks, 5), min(pieces - breaks, 6)])
     short_row, is_ace = int(gets_short_row(game, position, column)), int(rank(position.top[column]) == 1)
@@ -104,7 +116,7 @@ def describe_column(game: Record, view: Record, position: Record, column: int, o
 def describe_table(game: Record, view: Record, position: Record, outlines: Array, cards: int, facts: Record) -> None:
     """Add the facts that relate the columns to each other and to the unseen cards. `cards` are on the table."""
     tops = needy = 0  # counts by rank, four bits each: top cards, and top groups that lie on no parent
-    suited_tops = face_up = top_piles = pile_heads = pile_tails = hidden = pieces = 0
+    suited_tops = face_up = top_piles = pile_heads = pile_tails = next_tails = hidden = pieces = 0
     for column in range(game.columns):
         top, head, outline = position.top[column], position.head[column], outlines[column]
         tops += 1 << 4 * rank(top)
@@ -114,6 +126,7 @@ def describe_table(game: Record, view: Record, position: Record, outlines: Array
         top_piles |= outline.top_pile
         pile_heads += outline.pile_heads
         pile_tails += outline.pile_tails
+        next_tails += outline.next_tail
         hidden += view.hidden[column]
         pieces += outline.pieces
     spaces, rows = _count(tops, FLOOR), min(-(-np.int64(position.undealt) // game.columns), _ROWS - 1)
@@ -122,6 +135,8 @@ def describe_table(game: Record, view: Record, position: Record, outlines: Array
             _describe_moves(game, view, position, column, outlines[column], tops, needy, suited_tops, facts)
             _describe_prospects(game, view, outlines[column], pile_heads, pile_tails, min(rows, 1), facts)
     _describe_ranks(game, view, tops, needy, min(rows, 1), facts)
+    if game.ranks_only:  # Without suits to sort, digging is the whole game, and repays a closer look.
+        _describe_digging(game, view, position, outlines, tops + next_tails, rows, facts)
     for suit in range(0, 64, 16):
         if face_up >> suit & 0xFFFF:
             missing, buried = (game.king - count_bits(face_up >> suit & 0xFFFF), count_bits(top_piles >> suit & 0xFFFF))
@@ -167,6 +182,38 @@ def _describe_prospects(
         spare = min(max(_count(tails, value + 1) - _count(heads, value), -3), 1)
         beneath = 0 if outline.pile_footing == _ON_FLOOR else 1 if outline.pile_footing == _ON_HIDDEN else 2
         _add(facts, _PILE_PROSPECT[has_stock, beneath, unseen, spare + 3])
+
+
+@kernel
+def _describe_digging(
+    game: Record, view: Record, position: Record, outlines: Array, near_tails: int, rows: int, facts: Record
+) -> None:
+    """How hard each column is to dig out, given the parents that are unseen or lie near a top."""
+    easiest = next_easiest = 99
+    for column in range(game.columns):
+        outline, hidden, effort = outlines[column], np.int64(view.hidden[column]), 0
+        heads, depth = outline.heads, 0
+        while heads:
+            parent = (heads & 15) + 1
+            share, near = view.share_of_rank[parent], min(_count(near_tails, parent), 2)
+            effort += _EFFORTS[share + near]
+            if depth < 4:
+                beneath = min(outline.piles - 1 - depth + hidden, 4)
+                _add(facts, _PILE_SUPPLY[min(rows, 1), depth, share, near, beneath])
+            heads, depth = heads >> 4, depth + 1
+        _add(facts, _COLUMN_EFFORT[min(rows, 2), min(hidden, 5), min(effort // 3, 15)])
+        if outline.piles:
+            child, parent = rank(position.top[column]) - 1, rank(outline.pile_head) + 1
+            beneath = min(outline.piles - 1 + hidden, 3)
+            _add(facts, _LANDING[min(rows, 1), view.share_of_rank[child], view.share_of_rank[parent], beneath])
+        effort += _EFFORT_TO_TURN * hidden
+        easiest, next_easiest = min(easiest, effort), min(next_easiest, max(easiest, effort))
+    _add(facts, _STAGE_EASIEST[0, rows, min(easiest // 2, 19)])
+    _add(facts, _STAGE_EASIEST[1, rows, min(next_easiest // 2, 19)])
+    pairs = 0
+    for value in range(1, game.king):
+        pairs += view.share_of_rank[value] * view.share_of_rank[value + 1]
+    _add(facts, _STAGE_PAIRS[rows, min(pairs // 4, 15)])
 
 
 @kernel

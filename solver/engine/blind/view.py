@@ -22,6 +22,7 @@ VIEW = fields(
     unseen_count=np.int64,
     is_unseen=(np.uint8, CARDS),
     unseen_of_rank=(np.uint8, 16),
+    share_of_rank=(np.uint8, 16),  # the same from 0 to 5, where 2 is a fair share of the unseen cards
     # By column, for a player who has looked and undone: the next card to turn and to be dealt. FLOOR if not known.
     next_turned=(np.uint8, MAX_COLUMNS),
     next_dealt=(np.uint8, MAX_COLUMNS),
@@ -88,6 +89,8 @@ def list_unseen(game: Record, view: Record) -> None:
                 count += 1
         view.unseen_of_rank[value] = count - before
     view.unseen_count = count
+    for value in range(1, game.king + 1):
+        view.share_of_rank[value] = min((2 * game.king * view.unseen_of_rank[value] + count // 2) // max(count, 1), 5)
 
 
 @kernel
