@@ -38,7 +38,7 @@ RARE_LOSSES = [  # need many more games, and less decay
     Stage(880, 100, 0.0012, credit=0.2, decay=0.15),
     Stage(400, 600, 0.0008, credit=0.1, decay=0.15),
     Stage(720, 100, 0.001, credit=0.1, decay=0.3, retries=750),
-    Stage(560, 300, 0.0005, decay=0.3, retries=1000),
+    Stage(200, 300, 0.0004, decay=0.3, retries=1000),
 ]
 # For each game, the game whose network it starts from, and its stages.
 RECIPES = {
