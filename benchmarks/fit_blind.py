@@ -1,7 +1,8 @@
 """Fit the blind player's networks by self-play: python -m benchmarks.fit_blind [GAME ...]
 
-Each round plays fresh deals with the current network, may retry their doubtful positions, and keeps the exits that it took. The network then learns their
-TD(lambda) returns, by stochastic gradient descent on the log loss. A run repeats exactly on one machine.
+Each round plays fresh deals with the current network, may retry their doubtful positions, and keeps the exits that it
+took. The network then learns their TD(lambda) returns, by stochastic gradient descent on the log loss. A run repeats
+exactly on one machine.
 """
 
 import time

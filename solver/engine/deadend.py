@@ -185,7 +185,7 @@ def _take_easy_steps(game: Record, digs: Record, dig: Record) -> int:
 
 @kernel
 def finished_kings(game: Record, dig: Record) -> int:
-    return _chains(EVERY_SUIT << ACE, dig.linked) & EVERY_SUIT << game.king
+    return int(_chains(EVERY_SUIT << ACE, dig.linked) & EVERY_SUIT << game.king)
 
 
 @kernel

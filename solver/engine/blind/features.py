@@ -191,7 +191,7 @@ def _describe_digging(
     """How hard each column is to dig out, given the parents that are unseen or lie near a top."""
     easiest = next_easiest = 99
     for column in range(game.columns):
-        outline, hidden, effort = outlines[column], np.int64(view.hidden[column]), 0
+        outline, hidden, effort = outlines[column], view.hidden[column], 0
         heads, depth = outline.heads, 0
         while heads:
             parent = (heads & 15) + 1
