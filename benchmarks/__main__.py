@@ -49,14 +49,14 @@ class Run(NamedTuple):
     output: str
 
 
-def run(*command, **options):
+def run(*command, may_fail=False, **options):
     """Time a whole command, start-up included."""
     started = time.perf_counter()
     with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True, cwd=ROOT, **options) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 3):
+    if process.returncode not in (0, 3) and not may_fail:
         sys.exit(f"{command} ended with status {process.returncode}")
     return Run(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output)
 
@@ -155,7 +155,7 @@ def beside_coolo(coolo, deals=20, **_):
             ]
             lines += [f"Deal{row}: |" + " |".join(map(str, board.stock[10 * row : 10 * row + 10])) for row in range(5)]
             Path(folder, "deal").write_text("\n".join(lines).replace("C", "S") + "\nOff:\n")
-            result = run(coolo, "--cap", 150, Path(folder, "deal"))
+            result = run(coolo, "--cap", 150, Path(folder, "deal"), may_fail=True)  # It crashes on some deals.
             theirs.append((result.seconds, len(re.findall(r"^\d+ (?:Move|Draw)", result.output, re.MULTILINE))))
             result = run(*SPIDERSOLVE, "solve", "spider-2", "--seed", board.seed, "--format", "json")
             ours.append((result.seconds, len(json.loads(result.output)["moves"])))
