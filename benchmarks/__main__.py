@@ -1,9 +1,10 @@
 """The speed benchmarks: python -m benchmarks [OPTIONS] [PART ...]
 
-The parts are race, games, scaling, proof, startup, open and coolo; the default is the first five. Run them on a quiet
+The parts are race, scaling, proof, startup, games, open and coolo; the default is the first five. Run them on a quiet
 machine. Peers are programs that you have built yourself, and a comparison is left out when its peer is not given.
 """
 
+import csv
 import json
 import os
 import re
@@ -30,11 +31,11 @@ class Race(NamedTuple):
     game: str
     deals: int
     baseline_deals: int
-    budgets: tuple[int | None, ...] = (None,)
+    matched: bool = False  # whether to race again at the least budget that leaves no more unknowns than the baseline
 
 
 RACES = (
-    Race("wisp", 5_000, 5_000, (None, 420_000)),
+    Race("wisp", 5_000, 5_000, matched=True),
     Race("tarantula", 1_000_000, 100_000),
     Race("spider", 1_000, 1_000),
     Race("spider-2", 10_000, 10_000),
@@ -67,15 +68,24 @@ def estimate(game, deals, jobs=1, budget=None):
     return result, json.loads(result.output)["unknown"]
 
 
+def least_budget(game, deals, unknown):
+    """A larger budget only carries the same searches further, so one run tells what any smaller one would leave."""
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder, "deals.csv")
+        run(*SPIDERSOLVE, "estimate", game, "--seed", FRESH_SEED, "--count", deals, "--budget", "1e6", "--csv", table)
+        return sorted(int(row["positions"]) for row in csv.DictReader(table.read_text().splitlines()))[-unknown - 1]
+
+
 def race(baseline, only, **_):
     """Deals a second beside the baseline, which reads boards and prints its own search time."""
-    for game, deals, baseline_deals, budgets in (each for each in RACES if not only or each.game in only):
-        theirs = None
+    for game, deals, baseline_deals, matched in (each for each in RACES if not only or each.game in only):
+        theirs, budgets = None, [None]
         if baseline:
             boards = run(*SPIDERSOLVE, "deal", game, "--seed", FRESH_SEED, "--count", baseline_deals).output
             reply = json.loads(subprocess.run(baseline, shell=True, input=boards, text=True, stdout=-1).stdout)
             theirs = baseline_deals / reply["seconds"]
             yield f"{game}, baseline: {theirs:,.1f} deals/s, {reply['unknown']} unknown of {baseline_deals:,}"
+            budgets += [least_budget(game, deals, reply["unknown"])] if matched else []
         for budget in budgets:
             result, unknown = estimate(game, deals, budget=budget)
             ours = deals / result.seconds
@@ -85,9 +95,11 @@ def race(baseline, only, **_):
 
 def games(only, **_):
     """Every game on one core: `estimate` through the command line, and one `solve` for each deal through the API."""
-    for game in only or solver.PRESETS:
-        deals = SAMPLES.get(game, 300)
-        command, unknown = estimate(game, deals)
+    samples = {game: SAMPLES.get(game, 300) for game in only or solver.PRESETS}
+    # A child's peak memory starts from its parent's, so the commands run before this process has grown.
+    commands = {game: estimate(game, deals) for game, deals in samples.items()}
+    for game, deals in samples.items():
+        command, unknown = commands[game]
         solutions, seconds = [], []
         for board in [solver.deal(game, 1), *solver.deals(game, FRESH_SEED, deals)]:
             started = time.perf_counter()
@@ -103,8 +115,10 @@ def games(only, **_):
         )
 
 
-def scaling(**_):
-    for game, deals in (("wisp", 3_000), ("tarantula", 3_000_000)):
+def scaling(only, **_):
+    for game, deals in (("wisp", 8_000), ("tarantula", 3_000_000)):
+        if only and game not in only:
+            continue
         one, two = (estimate(game, deals, jobs)[0].seconds for jobs in (1, 2))
         yield f"{game}, {deals:,} deals: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f}x"
 
@@ -164,13 +178,13 @@ def beside_coolo(coolo, deals=20, **_):
         yield f"{name}: {len(lengths)} of {deals} won, median {median(lengths)} moves and {seconds:.2f} s"
 
 
-PARTS = {part.__name__: part for part in (race, games, scaling, proof, startup)}
+PARTS = {part.__name__: part for part in (race, scaling, proof, startup, games)}
 EXTRA_PARTS = {"open": open_deals, "coolo": beside_coolo}
 
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice([*PARTS, *EXTRA_PARTS]))
-@click.option("--only", multiple=True, help="A game to keep to, in race and games. May be repeated.")
+@click.option("--only", multiple=True, help="A game to keep to, in race, games and scaling. May be repeated.")
 @click.option("--baseline", help="A shell command that reads boards and prints JSON with `unknown` and `seconds`.")
 @click.option("--solvitaire", help="The path of a Solvitaire binary.")
 @click.option("--coolo", help="The path of a coolo/spider binary.")

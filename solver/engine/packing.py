@@ -1,7 +1,7 @@
 """Between the plain game model and what kernels see."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -70,6 +70,11 @@ def _link_kinds(game: Record) -> Array:
 
 def pack_board(board: Board) -> Record:
     """The position of a board on which every card is known."""
+    return _pack_board(board).copy()
+
+
+@lru_cache(64)  # Solving, tidying and shortening each start from the board.
+def _pack_board(board: Board) -> Record:
     *columns, stock = _name_cards(board)
     position = record(POSITION)
     below, top, head = position.below, position.top, position.head

@@ -19,6 +19,7 @@ from solver.engine.table import KEY, compute_key, random_terms
 
 _REACH = 200  # moves that are replayed to see whether a line does without one
 _WANDERING = 3  # moves for each card, in a line that only the depth-first search would make
+_GLANCE = np.uint64(255)
 _WORK = fields(here=POSITION, trial=POSITION, key=KEY, moves=(np.int32, MAX_MOVES), replayed=(np.int32, _REACH))
 
 
@@ -93,7 +94,8 @@ def _do_without(game: Record, terms: Record, line: Array, keys: Array, skipped: 
             count += 1
         else:
             misses += 1
-        if _key(game, terms, work.trial, work) == keys[index + 1]:
+        key = keys[index + 1]
+        if _glance(game, work.trial) == key & _GLANCE and _key(game, terms, work.trial, work) == key:
             return index + 1, count
         if misses > 2:
             break
@@ -115,4 +117,13 @@ def _same_move(game: Record, work: Record, wanted: int) -> int:
 @routine
 def _key(game: Record, terms: Record, position: Record, work: Record) -> Bits:
     compute_key(game, terms, position, False, work.key)
-    return work.key.low
+    return work.key.low & ~_GLANCE | _glance(game, position)
+
+
+@kernel
+def _glance(game: Record, position: Record) -> Bits:
+    """A key's lowest bits come from the top cards alone, so most positions are told apart without a walk."""
+    total = 0
+    for column in range(game.columns):
+        total = 31 * total + position.top[column]
+    return np.uint64(total) & _GLANCE

@@ -4,13 +4,12 @@ import csv
 import json
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any, TextIO
 
 from solver.formats.board import format_board
 from solver.formats.rules import format_terms, house_terms, parse_terms
 from solver.formats.source import at
-from solver.game.cards import Card
 from solver.game.errors import BadInput
 from solver.game.moves import Remove, Shift
 from solver.game.referee import Step, Turned
@@ -23,16 +22,15 @@ MAX_RECORD = 2**26  # characters
 Record = dict[str, Any]
 
 _DEAL_FIELDS = ("game", "rules", "seed", "verdict")  # on every row
-_MOVE_FIELDS = ("type", "from", "to", "cards", "turned", "removed")
+_MOVE_FIELDS = ("step", "type", "from", "to", "cards", "turned", "removed")
 _ONCE_FIELDS = ("positions", "seconds", "limit", "difficulty", "win_share", "board")  # on a deal's first row
-_NAMES = {Card(rank, suit): str(Card(rank, suit)) for rank in range(1, 14) for suit in range(4)}
 
 
 def step_record(step: Step) -> Record:
     move = step.move
     record: Record
     if isinstance(move, Shift):
-        cards = [_NAMES[card] for card in step.cards]
+        cards = list(map(str, step.cards))
         record = {"type": "move", "from": move.source + 1, "to": move.target + 1, "cards": cards}
     elif isinstance(move, Remove):
         record = {"type": "remove", "from": move.source + 1}
@@ -55,7 +53,7 @@ def solution_record(solution: Solution) -> Record:
     record |= {
         "seed": None if board.seed is None else str(board.seed),
         "board": format_board(board),
-        "verdict": solution.verdict,
+        "verdict": solution.verdict.value,
         "moves": [step_record(step) for step in solution.steps],
         "positions": solution.positions,
         "seconds": round(solution.seconds, 6),
@@ -76,21 +74,21 @@ def write_json(solutions: Iterable[Solution], stream: TextIO) -> None:
 
 def write_csv(solutions: Iterable[Solution], stream: TextIO) -> None:
     writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow((*_DEAL_FIELDS, "step", *_MOVE_FIELDS, *_ONCE_FIELDS))
+    writer.writerow((*_DEAL_FIELDS, *_MOVE_FIELDS, *_ONCE_FIELDS))
     for solution in solutions:
         record = solution_record(solution)
         record["rules"] = format_terms(solution.board.rules)
         record["board"] = " / ".join(record["board"].splitlines())
         deal, once = [record[key] for key in _DEAL_FIELDS], [record.get(key) for key in _ONCE_FIELDS]
-        blank = [None] * len(once)
-        moves: list[Record] = record["moves"] or [{}]
-        for number, move in enumerate(moves, 1):
-            cells = [_cell(move[key]) if key in move else None for key in _MOVE_FIELDS]
-            writer.writerow([*deal, number if move else None, *cells, *(once if number == 1 else blank)])
+        first, *rest = list(starmap(_move_cells, enumerate(record["moves"], 1))) or [[""] * len(_MOVE_FIELDS)]
+        blank = [""] * len(once)
+        writer.writerows([deal + first + once, *(deal + cells + blank for cells in rest)])
 
 
-def _cell(value: object) -> object:
-    return " ".join(map(str, value)) if isinstance(value, list) else value
+def _move_cells(number: int, move: Record) -> list[object]:
+    cards, turned = " ".join(move.get("cards", ())), " ".join(move.get("turned", ()))
+    removed = " ".join(map(str, move["removed"])) if "removed" in move else ""
+    return [number, move["type"], move.get("from"), move.get("to"), cards, turned, removed]
 
 
 def is_export(line: str) -> bool:

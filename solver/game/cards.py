@@ -1,6 +1,7 @@
 """Playing cards."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 RANKS = "?A23456789TJQK"
@@ -14,6 +15,7 @@ class Card(NamedTuple):
     rank: int
     suit: int
 
+    @cache  # noqa: B019 (there are 53 cards)
     def __str__(self) -> str:
         """The card as files hold it: TH."""
         return RANKS[self.rank] + SUITS[self.suit] if self.rank else "??"

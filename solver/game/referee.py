@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from solver.game.board import Board
-from solver.game.cards import Card, faces
+from solver.game.cards import UNSEEN, Card, faces
 from solver.game.errors import IllegalMove
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.rules import Match, Removal
@@ -151,9 +151,9 @@ class Table:
         """How many face-up cards at the top of a column descend in rank and share what `match` asks."""
         kinds = self._kinds[match]
         face_up = self.columns[index][self.hidden[index] :]
-        length = 0
+        length, (lowest, top_suit) = 0, face_up[-1] if face_up else UNSEEN
         for rank, suit in reversed(face_up):
-            if rank != face_up[-1].rank + length or kinds[suit] != kinds[face_up[-1].suit]:
+            if rank != lowest + length or kinds[suit] != kinds[top_suit]:
                 break
             length += 1
         return length
