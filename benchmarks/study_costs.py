@@ -68,7 +68,7 @@ def store(common, count, repeats):
 
 
 @main.command()
-@click.option("--count", default=100_000, show_default=True, help="Enough Wisp deals for about two minutes.")
+@click.option("--count", default=16_000, show_default=True, help="Enough Wisp deals for about two minutes.")
 @click.pass_obj
 def cluster(common, count):
     """Wisp on two Dask workers against two threads."""

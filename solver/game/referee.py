@@ -49,6 +49,7 @@ class Table:
         self.stock = board.stock
         self.removed = board.removed
         self.suitless = board.suitless
+        self._automatic = self.rules.removal is Removal.AUTOMATIC
         self._kinds = {match: match.kinds for match in (self.rules.group, self.rules.run)}
 
     @property
@@ -64,7 +65,7 @@ class Table:
             for target in range(len(self.columns))
             if target != source and self._accepts(target, column[-count])
         ]
-        if self.rules.removal is Removal.OPTIONAL:
+        if not self._automatic:
             moves += [Remove(source) for source in range(len(self.columns)) if self._has_run(source)]
         if self.stock and self._ready_for_row():
             moves.append(Deal())
@@ -82,7 +83,7 @@ class Table:
         """Do what happens by itself: runs leave where removal is automatic, and uncovered cards turn over."""
         effects: list[Turned | Finished] = []
         for index in columns:
-            while self.rules.removal is Removal.AUTOMATIC and self._has_run(index):
+            while self._automatic and self._has_run(index):
                 effects.append(Finished(index, self._take_run(index)))
             column = self.columns[index]
             if column and self.hidden[index] == len(column):
@@ -118,7 +119,7 @@ class Table:
 
     def _remove(self, index: int) -> tuple[Card, ...]:
         self._column(index)
-        if self.rules.removal is Removal.AUTOMATIC:
+        if self._automatic:
             raise IllegalMove("runs leave the table by themselves in this game")
         if not self._has_run(index):
             raise IllegalMove(f"column {index + 1} does not end in a finished run")
