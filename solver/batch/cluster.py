@@ -57,7 +57,8 @@ class Cluster:
 def connect(address: str) -> Iterator[Cluster]:
     """Connect to a scheduler, and put into plain words whatever goes wrong with it until the block ends."""
     distributed = require("distributed", extra="cluster", option="--scheduler")
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs tracebacks for what we explain
+    for name in ("distributed.client", "distributed.batched"):  # They log tracebacks for what we explain.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:  # the latter for tls:// without certificates
