@@ -1,6 +1,7 @@
 """Solutions as JSON and CSV. Both hold the same record, so CSV is written from and read into the JSON form."""
 
 import csv
+import io
 import json
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -73,8 +74,7 @@ def write_json(solutions: Iterable[Solution], stream: TextIO) -> None:
 
 
 def write_csv(solutions: Iterable[Solution], stream: TextIO) -> None:
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow((*_DEAL_FIELDS, *_MOVE_FIELDS, *_ONCE_FIELDS))
+    _write_rows([(*_DEAL_FIELDS, *_MOVE_FIELDS, *_ONCE_FIELDS)], stream)
     for solution in solutions:
         record = solution_record(solution)
         record["rules"] = format_terms(solution.board.rules)
@@ -82,7 +82,14 @@ def write_csv(solutions: Iterable[Solution], stream: TextIO) -> None:
         deal, once = [record[key] for key in _DEAL_FIELDS], [record.get(key) for key in _ONCE_FIELDS]
         first, *rest = list(starmap(_move_cells, enumerate(record["moves"], 1))) or [[""] * len(_MOVE_FIELDS)]
         blank = [""] * len(once)
-        writer.writerows([deal + first + once, *(deal + cells + blank for cells in rest)])
+        _write_rows([deal + first + once, *(deal + cells + blank for cells in rest)], stream)
+
+
+def _write_rows(rows: Iterable[Iterable[object]], stream: TextIO) -> None:
+    """One write for all the rows, since standard output may be unbuffered."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    stream.write(text.getvalue())
 
 
 def _move_cells(number: int, move: Record) -> list[object]:
