@@ -32,6 +32,7 @@ from solver.engine.deadend import (
     finished_kings,
     gets_stuck,
     hold_down,
+    is_dead_end,
     lift,
     start,
 )
@@ -59,9 +60,16 @@ def examined(work: Record) -> int:
     return int(work.before.examined + work.after.examined)
 
 
+@kernel
+def is_lost(game: Record, position: Record, work: Record, effort: int) -> bool:
+    """Whether the bound shows a position to be lost, in an endgame or before the last row, within `effort` digs."""
+    if can_cross(game, position.undealt):
+        return _is_lost_at_last_row(game, position, work, effort)
+    return is_dead_end(game, position, work.after, effort, game.columns)
+
+
 @routine
-def is_lost_at_last_row(game: Record, position: Record, work: Record, effort: int) -> bool:
-    """Whether a position with one row to come is certainly lost. The bound gives up after `effort` digs."""
+def _is_lost_at_last_row(game: Record, position: Record, work: Record, effort: int) -> bool:
     before, after = work.before, work.after
     work.limit = examined(work) + effort
     start(game, position, before)

@@ -9,10 +9,9 @@ commuting.py.
 import numpy as np
 
 from solver.engine.commuting import deal_is_redundant
-from solver.engine.deadend import is_dead_end
 from solver.engine.intrinsics import copy, prefetch
 from solver.engine.jit import Array, Record, entry, fields, kernel, routine
-from solver.engine.last_row import CROSSING, can_cross, examined, is_lost_at_last_row
+from solver.engine.last_row import CROSSING, can_cross, examined, is_lost
 from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.position import (
     DEAL,
@@ -141,10 +140,7 @@ def _is_dead_end(game: Record, proof: Record, position: Record) -> bool:
     """Ask the bound, for no more work than the search has done so far, and count its digs as positions."""
     digs, earlier = proof.digs, examined(proof.digs)
     effort = min(_FEWEST_DIGS + _DIGS_PER_POSITION * proof.positions, _MOST_DIGS)
-    if can_cross(game, position.undealt):
-        lost = is_lost_at_last_row(game, position, digs, effort)
-    else:
-        lost = is_dead_end(game, position, digs.after, effort, game.columns)
+    lost = is_lost(game, position, digs, effort)
     proof.positions += examined(digs) // _DIGS_PER_POSITION - earlier // _DIGS_PER_POSITION
     return lost
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from solver.engine.deadend import is_dead_end
-from solver.engine.jit import entry, record, routine
-from solver.engine.last_row import CROSSING, can_cross, is_lost_at_last_row
+from solver.engine.jit import entry, record
+from solver.engine.last_row import CROSSING, is_lost
 from solver.engine.movegen import MAX_MOVES, legal_moves
 from solver.engine.packing import pack_board, pack_line, pack_rules, unpack_board, unpack_line
 from solver.engine.position import POSITION, card_of, count_of, is_shift, play, source_of
@@ -30,16 +29,9 @@ def children(board):
     return found
 
 
-@routine
-def _is_lost(game, position, digs):
-    if can_cross(game, position.undealt):
-        return is_lost_at_last_row(game, position, digs, 10**6)
-    return is_dead_end(game, position, digs.after, 10**6, game.columns)
-
-
 @entry
 def _dead_ends(game, position, line, digs):
-    found = int(_is_lost(game, position, digs))
+    found = int(is_lost(game, position, digs, 10**6))
     for move in line:
         if is_shift(move):
             card = position.top[source_of(move)]
@@ -47,7 +39,7 @@ def _dead_ends(game, position, line, digs):
                 card = position.below[card]
             move += card - card_of(move)
         play(game, position, move)
-        found += _is_lost(game, position, digs)
+        found += is_lost(game, position, digs, 10**6)
     return found
 
 
