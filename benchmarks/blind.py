@@ -13,8 +13,8 @@ import click
 import solver
 from benchmarks.analyzer import FRESH_SEED, timed
 from solver.engine.blind.strengths import STRENGTHS
-from solver.formats.summary import describe_interval
 from solver.game.pack import concealed
+from solver.study.summary import describe_interval
 
 MAIN_GAMES = ("wisp", "tarantula")
 BANDS = 5

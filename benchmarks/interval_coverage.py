@@ -12,7 +12,7 @@ from itertools import product
 import click
 import numpy as np
 
-from solver.batch.statistics import Tally, next_look, reason_to_stop
+from solver.study.statistics import Tally, next_look, reason_to_stop
 
 CONFIDENCES = (0.8, 0.9, 0.95, 0.99)
 TOLERANCE = 0.005

@@ -4,7 +4,7 @@ import csv
 import io
 
 import solver
-from solver.batch.player import Player
+from solver.engine.player import Player
 
 # About as many of its deals are lost as won, and a budget of TIGHT leaves some of each unknown.
 TINY = solver.Rules("tiny", (3, 2, 2), suits="CH", ranks=5)

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.commands import ROOT, run
-from tests.test_board_text import WISP
+from tests.formats.test_board_text import WISP
 
 PAGES = ["README.md", "docs/rules.md", "docs/commands.md", "docs/api.md", "docs/blind.md"]
 

@@ -1,1 +1,4 @@
-"""The public functions, one file for each job. `solver` re-exports them."""
+"""The public functions, one file for each job. `solver` re-exports them.
+
+It imports any folder but `cli`.
+"""

@@ -10,16 +10,17 @@ from typing import TYPE_CHECKING
 from solver.api.boards import require_seen
 from solver.api.difficulty import difficulty
 from solver.api.knowledge import Knowledge, neighbours, positions_along
-from solver.api.solve import DEFAULTS, refereed_win, solve_with, start_searcher, stopping, threads
-from solver.api.startup import interruptibly
-from solver.batch.workers import ordered_map
-from solver.engine.settings import Settings
-from solver.game.analysis import Analysis, Furthest, Mistake, Option
+from solver.api.refereed import refereed_win, solve_with
+from solver.engine.player import Player
+from solver.engine.settings import DEFAULTS, Settings
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.referee import Table, replay
-from solver.game.solution import Solution
-from solver.game.verdict import Verdict
+from solver.results.analysis import Analysis, Furthest, Mistake, Option
+from solver.results.solution import Solution
+from solver.results.verdict import Verdict
+from solver.runtime.startup import interruptibly
+from solver.runtime.workers import ordered_map, stopping, threads
 
 if TYPE_CHECKING:
     from solver.engine.searcher import Searcher
@@ -39,7 +40,7 @@ def analyze(
     line = tuple(moves)
     played = replay(require_seen(board), line).steps
     history = list(positions_along(board, line))
-    searcher = start_searcher(board.rules, settings)
+    searcher = Player(board.rules, settings).start_searcher()
     analyst = _Analyst(searcher, threads(searcher, jobs), progress)
 
     def run() -> Analysis:
@@ -57,7 +58,7 @@ def analyze(
 
 
 def _furthest(board: Board) -> Furthest:
-    from solver.engine.furthest import furthest_line
+    from solver.engine.grading.furthest import furthest_line
 
     line, proved = furthest_line(board, FURTHEST_ROOM)
     return Furthest(*replay(board, line), proved)

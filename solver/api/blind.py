@@ -8,16 +8,16 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from solver.api.boards import require_seen
-from solver.api.solve import DEFAULTS, refereed_win, spread
-from solver.api.startup import interruptibly
+from solver.api.refereed import refereed_win
 from solver.engine.blind.strengths import DEFAULT_STRENGTH, strength_named
-from solver.engine.settings import Settings
+from solver.engine.player import Player
+from solver.engine.settings import DEFAULTS, Settings
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.referee import replay
-from solver.game.rules import Rules
-from solver.game.solution import Solution
-from solver.game.verdict import Verdict
+from solver.results.solution import Solution
+from solver.results.verdict import Verdict
+from solver.runtime.workers import spread
 
 if TYPE_CHECKING:
     from solver.engine.blind.player import BlindPlayer
@@ -30,17 +30,8 @@ def play_blind(
 ) -> Generator[Solution, None, None]:
     """Play boards without looking at their hidden cards, and yield the games, won or resigned, in order."""
     for rules, same_game in groupby(map(require_seen, boards), key=lambda board: board.rules):
-        player = start_player(rules, strength)
+        player = Player(rules, strength=strength).start_blind()
         yield from spread(player, partial(_refereed_game, player), same_game, jobs)
-
-
-def start_player(rules: Rules, strength: str) -> "BlindPlayer":
-    def start() -> "BlindPlayer":
-        from solver.engine.blind.player import BlindPlayer
-
-        return BlindPlayer(rules, strength)
-
-    return interruptibly(start)
 
 
 def blind_strength(player: str | None, strength: str | None, settings: Settings) -> str | None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from solver.api.startup import interruptibly
 from solver.formats.board import parse_boards
 from solver.formats.rules import Terms, all_terms, build_rules, read_rules_file, read_terms
 from solver.formats.source import open_input, read_typed
@@ -12,6 +11,7 @@ from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.referee import Table
 from solver.game.rules import Rules, check_seeds
+from solver.runtime.startup import interruptibly
 
 Game = str | Rules
 
@@ -35,7 +35,7 @@ def deals(game: Game, seed: int = 1, count: int = 1) -> Iterator[Board]:
     check_seeds(seed, count)
 
     def start() -> Iterator[Board]:
-        from solver.engine.shuffle import deal_boards
+        from solver.engine.core.shuffle import deal_boards
 
         boards = deal_boards(chosen, seed, count)
         return chain([next(boards)], boards)  # the first deal is the one that compiles

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from solver.game.board import Board
-from solver.game.solution import Difficulty, Grade
+from solver.results.solution import Difficulty, Grade
 
 GAMES = 400
 
@@ -20,7 +20,7 @@ WITHOUT_SUITS = Scale(1, (0.5, 0.25, 0.1, 0))
 
 def difficulty(board: Board, stream: int = 0) -> Difficulty:
     """The grade of a board that is known to be winnable. Another `stream` gives the player other luck."""
-    from solver.engine.simple_player import count_wins
+    from solver.engine.grading.simple_player import count_wins
 
     scale = WITH_SUITS if board.rules.suits_matter else WITHOUT_SUITS
     share = count_wins(board, GAMES, scale.tries, stream) / GAMES

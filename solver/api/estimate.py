@@ -8,19 +8,16 @@ from typing import TextIO
 
 from solver.api.blind import blind_strength
 from solver.api.boards import Game, require_seen, rules
-from solver.api.startup import interruptibly
-from solver.batch.findings import Estimate, Progress
-from solver.batch.plan import Plan
-from solver.batch.player import Player
-from solver.batch.workers import usable_cores
-from solver.engine.settings import Settings
-from solver.formats.findings import row_writer
+from solver.engine.player import Player
+from solver.engine.settings import DEFAULTS, Settings
 from solver.formats.rules import describe_game
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.rules import Rules
-
-DEFAULTS = Settings()
+from solver.runtime.workers import usable_cores
+from solver.study.findings import Estimate, Progress
+from solver.study.plan import Plan
+from solver.study.records import row_writer
 
 
 def estimate(
@@ -65,18 +62,18 @@ def estimate(
     plan = Plan(seed, len(boards) or count, precision, confidence, boards, path, recheck, sample)
     who = Player(chosen, replace(settings, budget=settings.budget_in_force), strength)
 
-    from solver.batch.pool import Pool, Threads
-    from solver.batch.study import Study
+    from solver.study.pool import Pool, Threads
+    from solver.study.study import Study
 
     with ExitStack() as stack:
-        pool: Pool = Threads(jobs or usable_cores(), start=lambda player: interruptibly(player.start))
+        pool: Pool = Threads(jobs or usable_cores())
         if scheduler is not None:
-            from solver.batch.cluster import connect
+            from solver.study.cluster import connect
 
             pool = stack.enter_context(connect(scheduler))
         writer = None
         if plan.store:
-            from solver.batch.store import open_writer
+            from solver.study.store import open_writer
 
             writer = stack.enter_context(open_writer(plan.store, who, seed, create=plan.adds_deals))
         return Study(plan, who, pool, writer, row_writer(csv, who, seeded=not boards), progress).run()

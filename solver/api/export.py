@@ -10,7 +10,7 @@ from solver.formats.output import open_output
 from solver.formats.records import write_csv, write_json
 from solver.formats.text import write_text
 from solver.game.errors import BadInput
-from solver.game.solution import Solution
+from solver.results.solution import Solution
 
 Format = Literal["text", "json", "csv", "html"]
 

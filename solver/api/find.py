@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING
 
 from solver.api.boards import Game, deal, deals, require_seen, rules
 from solver.api.difficulty import difficulty as grade_of
-from solver.api.solve import DEFAULTS, shortened, solve_with, spread, start_searcher
-from solver.api.startup import interruptibly
-from solver.engine.settings import Settings
+from solver.api.refereed import shortened, solve_with
+from solver.engine.player import Player
+from solver.engine.settings import DEFAULTS, Settings
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.rules import MAX_SEED, Rules, check_seeds
-from solver.game.solution import Grade, Solution
-from solver.game.verdict import Verdict
+from solver.results.solution import Grade, Solution
+from solver.results.verdict import SEARCH_VERDICTS, Verdict
+from solver.runtime.startup import interruptibly
+from solver.runtime.workers import spread
 
 if TYPE_CHECKING:
     from solver.engine.searcher import Searcher
@@ -96,7 +98,7 @@ class _Sieve:
         if not self.unwinnable:
             interruptibly(lambda: grade_of(deal("wisp", 1)))  # compile before the workers start
         for game, same_game in groupby(boards, key=lambda board: board.rules):
-            searcher = start_searcher(game, self.settings)
+            searcher = Player(game, self.settings).start_searcher()
             yield from spread(searcher, partial(self._judge, searcher), same_game, self.jobs)
 
     def seeds(self, game: Rules, seeds: range) -> Generator[Judged, None, None]:
@@ -104,7 +106,7 @@ class _Sieve:
             yield from self.boards(deals(game, seeds.start, seeds.stop - seeds.start))
             return
         # Lost deals are rare, so the others never leave compiled code.
-        searcher = start_searcher(game, self.settings)
+        searcher = Player(game, self.settings).start_searcher()
         size = 8 if game.suits_matter else 256  # seeds in one call: games without suits are that much quicker
         chunks = (range(first, min(first + size, seeds.stop)) for first in seeds[::size])
         with closing(spread(searcher, partial(self._sweep, searcher, game), chunks, self.jobs)) as sweeps:
@@ -123,9 +125,7 @@ class _Sieve:
         return solution.verdict, replace(shortened(searcher, solution, self.shorten), difficulty=graded)
 
     def _sweep(self, searcher: "Searcher", game: Rules, seeds: range) -> list[Judged]:
-        from solver.engine.searcher import VERDICTS
-
-        verdicts = [VERDICTS[code] for code in searcher.solve_seeds(seeds.start, len(seeds)).verdicts.tolist()]
+        verdicts = [SEARCH_VERDICTS[code] for code in searcher.solve_seeds(seeds.start, len(seeds)).verdicts.tolist()]
         return [
             self._judge(searcher, deal(game, seed)) if verdict is Verdict.UNWINNABLE else (verdict, None)
             for seed, verdict in zip(seeds, verdicts, strict=True)

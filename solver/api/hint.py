@@ -5,18 +5,18 @@ from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
-from solver.api.blind import start_player
 from solver.api.boards import require_settled
-from solver.api.solve import spread, stopping
-from solver.api.startup import interruptibly
-from solver.batch.statistics import Tally
 from solver.engine.blind.strengths import DEFAULT_STRENGTH
+from solver.engine.player import Player
 from solver.game.board import Board
 from solver.game.errors import BadInput
-from solver.game.hint import Hint
 from solver.game.moves import Deal
 from solver.game.pack import concealed
 from solver.game.referee import Step, Table, Turned
+from solver.results.hint import Hint
+from solver.runtime.startup import interruptibly
+from solver.runtime.workers import spread, stopping
+from solver.study.statistics import Tally
 
 if TYPE_CHECKING:
     from solver.engine.blind.player import BlindPlayer
@@ -31,7 +31,7 @@ def hint(board: Board, *, use_known: bool = False, jobs: int | None = None) -> H
     shown = require_settled(board) if use_known else concealed(require_settled(board))
     if concealed(board).unseen > sum(board.hidden) + len(board.stock):
         raise BadInput("a face-up card is unseen (??); name it")
-    player = start_player(board.rules, DEFAULT_STRENGTH)
+    player = Player(board.rules, strength=DEFAULT_STRENGTH).start_blind()
     with stopping(player):
         steps = interruptibly(partial(_steps_to_new_card, player, shown))
         tally = _try_out(player, shown, jobs)

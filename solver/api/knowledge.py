@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.referee import Table, legal_moves, play
-from solver.game.solution import Solution
-from solver.game.verdict import Verdict
+from solver.results.solution import Solution
+from solver.results.verdict import Verdict
 
 
 def neighbours(board: Board) -> dict[Move, Board]:

@@ -12,20 +12,20 @@ from solver.api.moves import read_moves
 from solver.api.report import report
 from solver.api.solve import solve, solve_many
 from solver.api.verify import Verification, verify
-from solver.batch.findings import Estimate, Interrupted, Report
 from solver.engine.settings import Settings
 from solver.formats.board import format_board
 from solver.formats.moves import parse_moves
-from solver.game.analysis import Analysis
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput, IllegalMove, SolverError
-from solver.game.hint import Hint
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS, Rules
-from solver.game.solution import Grade, Solution
-from solver.game.verdict import Verdict
+from solver.results.analysis import Analysis
+from solver.results.hint import Hint
+from solver.results.solution import Grade, Solution
+from solver.results.verdict import Verdict
+from solver.study.findings import Estimate, Interrupted, Report
 
 __all__ = [
     "PRESETS",

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TextIO
 
-from solver.batch.findings import Report
-from solver.batch.statistics import check_confidence
-from solver.formats.findings import row_writer
-from solver.formats.plot import open_plot
+from solver.study.findings import Report
+from solver.study.plot import open_plot
+from solver.study.records import row_writer
+from solver.study.statistics import check_confidence
 
 
 def report(
@@ -16,8 +16,8 @@ def report(
 
     `csv` gets a row for each deal. `plot` names a PNG, SVG or PDF file for a picture of the interval and the effort.
     """
-    from solver.batch.store import open_store
-    from solver.batch.survey import survey
+    from solver.study.store import open_store
+    from solver.study.survey import survey
 
     check_confidence(confidence)
     with open_store(Path(store)) as stored, open_plot(plot) as draw:

@@ -10,7 +10,7 @@ from solver.formats.rules import describe_game
 from solver.formats.source import at, open_input
 from solver.game.errors import BadInput, IllegalMove
 from solver.game.referee import is_won, replay
-from solver.game.verdict import Verdict
+from solver.results.verdict import Verdict
 
 
 @dataclass

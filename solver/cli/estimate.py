@@ -4,13 +4,13 @@ from typing import Any
 import click
 
 from solver.api import estimate as api
-from solver.batch.findings import Interrupted
+from solver.cli.destinations import check_distinct, open_study_output
 from solver.cli.options import COUNT, FILE, Selection, deal_options, limit_options, output_options, player_options
 from solver.cli.study_bar import study_bar
 from solver.cli.study_options import SHARE, confidence_option
-from solver.formats.destinations import check_distinct, open_study_output
-from solver.formats.findings import estimate_json
-from solver.formats.summary import estimate_text
+from solver.study.findings import Interrupted
+from solver.study.records import estimate_json
+from solver.study.summary import estimate_text
 
 FORMATS = {"text": estimate_text, "json": estimate_json}
 

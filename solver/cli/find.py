@@ -7,7 +7,7 @@ from solver.cli.progress import progress_bar, streams_to_screen
 from solver.cli.status import Status
 from solver.engine.settings import Settings
 from solver.formats.words import plural
-from solver.game.solution import Grade
+from solver.results.solution import Grade
 
 
 @click.command()

@@ -1,12 +1,12 @@
 import click
 
 from solver.api import report as api
+from solver.cli.destinations import check_distinct
 from solver.cli.options import FILE, output_options
 from solver.cli.study_options import confidence_option
-from solver.formats.destinations import check_distinct
-from solver.formats.findings import report_json
 from solver.formats.output import open_output
-from solver.formats.summary import report_text
+from solver.study.records import report_json
+from solver.study.summary import report_text
 
 FORMATS = {"text": report_text, "json": report_json}
 

@@ -21,8 +21,8 @@ from solver.engine.settings import DEFAULT_SHORTEN, Settings
 from solver.formats.words import describe_deal, describe_verdict, plural
 from solver.game.errors import BadInput
 from solver.game.referee import replay
-from solver.game.solution import Solution
-from solver.game.verdict import Verdict
+from solver.results.solution import Solution
+from solver.results.verdict import Verdict
 
 
 @click.command()

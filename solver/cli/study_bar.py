@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NoReturn
 
-from solver.batch.findings import Progress, Purpose
-from solver.formats.summary import describe_interval
+from solver.study.findings import Progress, Purpose
+from solver.study.summary import describe_interval
 
 _LABELS = {Purpose.PLAY: None, Purpose.RETRY: "retrying unknown deals", Purpose.RECHECK: "rechecking losses"}
 

@@ -1,1 +1,5 @@
-"""The compiled engine. Importing this package is free; its modules import numba, except `settings`."""
+"""The compiled engine. `player.py` starts it, and `searcher.py` shares each deal out among the searches.
+
+It imports `game`, `results` and `runtime`. Only `player`, `settings`, `outcome` and `blind.strengths` load without
+numba.
+"""

@@ -3,30 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import local
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.jit import Array, Record
+from solver.engine.core.jit import Array, Record
+from solver.engine.core.packing import pack_rules
+from solver.engine.core.position import POSITION
+from solver.engine.finder.entry import NO_LINE, Workspace, sweep
+from solver.engine.finder.styles import LARGEST_SIZE
 from solver.engine.memory import Account, Ledger
-from solver.engine.packing import pack_rules
-from solver.engine.position import POSITION
+from solver.engine.outcome import Stopped
 from solver.engine.schedule import OPENING_SIZE, Find, schedule_for
 from solver.engine.settings import Settings
-from solver.engine.styles import LARGEST_SIZE
-from solver.engine.sweep import NO_LINE, Workspace, sweep
 from solver.game.rules import Rules
-from solver.game.verdict import Verdict
+from solver.results.verdict import Limit, Verdict
 
 _PROCESS_BYTES = 160 << 20  # Python, numba and the compiled code
 _JOB_BYTES = 6 << 20  # a thread's own workspace, and a block of deals
 _PROOF_BYTES, _PROOF_BYTES_PER_POSITION = 128 << 20, 64  # more than a budget is likely to need
-
-Limit = Literal["budget", "time-limit", "memory"]
-
-
-class Stopped(Exception):
-    """The searcher was told to stop."""
 
 
 class Finding(NamedTuple):

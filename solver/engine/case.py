@@ -9,12 +9,12 @@ from itertools import repeat
 
 import numpy as np
 
-from solver.engine import prover
-from solver.engine.bench import Bench, Finding, Limit
-from solver.engine.jit import Record
-from solver.engine.proof import Proof
+from solver.engine.bench import Bench, Finding
+from solver.engine.core.jit import Record
+from solver.engine.prover import search as prover
+from solver.engine.prover.proof import Proof
 from solver.engine.schedule import SLICE, Find, Prove
-from solver.game.verdict import Verdict
+from solver.results.verdict import Limit, Verdict
 
 _AHEAD = 3  # steps for each job
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.evaluation import STYLE
-from solver.engine.intrinsics import LANES
-from solver.engine.jit import Array
-from solver.engine.styles import make_style, weights_for
+from solver.engine.core.intrinsics import LANES
+from solver.engine.core.jit import Array
+from solver.engine.finder.evaluation import STYLE
+from solver.engine.finder.styles import make_style, weights_for
 from solver.game.rules import Rules
 
 OPENING_SIZE = 12_000  # the most positions in one search of the opening

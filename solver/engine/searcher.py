@@ -2,43 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.bench import Bench, Finding, Limit, Stopped
+from solver.engine.bench import Bench, Finding
 from solver.engine.case import Case
-from solver.engine.detours import straighten
-from solver.engine.jit import Array, Record
-from solver.engine.packing import pack_board, pack_line, unpack_line
-from solver.engine.proof import Proof
+from solver.engine.core.jit import Record
+from solver.engine.core.packing import pack_board, pack_line, unpack_line
+from solver.engine.core.shuffle import deal_positions
+from solver.engine.lines.detours import straighten
+from solver.engine.lines.shorten import shorten
+from solver.engine.lines.tidy import tidy
+from solver.engine.outcome import Outcome, Outcomes
+from solver.engine.prover.proof import Proof
 from solver.engine.settings import Settings
-from solver.engine.shorten import shorten
-from solver.engine.shuffle import deal_positions
-from solver.engine.tidy import tidy
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.rules import Rules
-from solver.game.verdict import Verdict
-
-__all__ = ["VERDICTS", "Outcome", "Searcher", "Stopped", "Sweep"]
-
-VERDICTS = (Verdict.UNKNOWN, Verdict.WINNABLE, Verdict.UNWINNABLE)
-
-
-class Outcome(NamedTuple):
-    verdict: Verdict
-    moves: tuple[Move, ...]
-    positions: int
-    limit: Limit | None
-
-
-class Sweep(NamedTuple):
-    """The results for a range of seeds. `verdicts` index VERDICTS, and `lines` are keyed by place in the range."""
-
-    verdicts: Array
-    positions: Array
-    lines: dict[int, tuple[Move, ...]]
+from solver.results.verdict import LIMITS, SEARCH_VERDICTS, WON, Verdict
 
 
 class Searcher:
@@ -58,9 +39,9 @@ class Searcher:
         verdict, positions, line, limit = Case(self._bench, pack_board(board)).decide(jobs, progress)
         return Outcome(verdict, unpack_line(line), positions, limit)
 
-    def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Sweep:
+    def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Outcomes:
         """What `solve` gives for each seed. Deals that the schedule's opening wins never leave compiled code."""
-        result = Sweep(np.full(count, VERDICTS.index(Verdict.WINNABLE), np.uint8), np.zeros(count, np.int64), {})
+        result = Outcomes(np.full(count, WON, np.uint8), np.zeros(count, np.int64), np.zeros(count, np.uint8), {})
         wanted = np.zeros(count, np.bool_)
         wanted[list(lines_for)] = True
         settings = self._bench.settings
@@ -77,9 +58,10 @@ class Searcher:
                     done += 1
         return result
 
-    def _finish(self, root: Record, opening: Finding | None, result: Sweep, place: int, wanted: bool) -> None:
+    def _finish(self, root: Record, opening: Finding | None, result: Outcomes, place: int, wanted: bool) -> None:
         finding = Case(self._bench, root).decide(opening=opening)
-        result.verdicts[place], result.positions[place] = VERDICTS.index(finding.verdict), finding.positions
+        result.verdicts[place], result.positions[place] = SEARCH_VERDICTS.index(finding.verdict), finding.positions
+        result.limits[place] = LIMITS.index(finding.limit)
         if wanted and finding.verdict is Verdict.WINNABLE:
             result.lines[place] = unpack_line(finding.line)
 

@@ -35,3 +35,6 @@ class Settings:
     @property
     def budget_in_force(self) -> int:
         return self.budget or DEFAULT_BUDGET
+
+
+DEFAULTS = Settings()

@@ -1,1 +1,4 @@
-"""Files in and out: boards, rules, move lists and solutions."""
+"""Files in and out: boards, rules, move lists and solutions.
+
+It imports `game` and `results`.
+"""

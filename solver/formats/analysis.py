@@ -8,8 +8,8 @@ from solver.formats.board import format_board
 from solver.formats.records import Record, solution_record, step_record
 from solver.formats.text import Page
 from solver.formats.words import as_typed, describe_deal, describe_outcome, describe_step, numbered, plural
-from solver.game.analysis import Analysis, Furthest, Mistake, Option
-from solver.game.verdict import Verdict
+from solver.results.analysis import Analysis, Furthest, Mistake, Option
+from solver.results.verdict import Verdict
 
 _HEADINGS = {
     Verdict.WINNABLE: "Moves that keep the win:",

@@ -11,7 +11,7 @@ from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.rules import Rules
-from solver.game.verdict import Verdict
+from solver.results.verdict import Verdict
 
 Value = TypeVar("Value")
 

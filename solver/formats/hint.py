@@ -6,7 +6,7 @@ from typing import TextIO
 from solver.formats.board import format_board
 from solver.formats.records import FORMAT, step_record
 from solver.formats.text import Page
-from solver.game.hint import Hint
+from solver.results.hint import Hint
 
 
 def write_hint_text(hint: Hint, stream: TextIO) -> None:

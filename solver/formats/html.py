@@ -11,7 +11,7 @@ from solver.formats.words import as_typed, describe_deal, describe_step, describ
 from solver.game.errors import BadInput
 from solver.game.moves import Remove, Shift
 from solver.game.referee import Finished, Step, Turned
-from solver.game.solution import Solution
+from solver.results.solution import Solution
 
 
 def _transfers(step: Step) -> list[tuple[int | str, int | str, int]]:

@@ -14,8 +14,8 @@ from solver.formats.source import at
 from solver.game.errors import BadInput
 from solver.game.moves import Remove, Shift
 from solver.game.referee import Step, Turned
-from solver.game.solution import Solution
-from solver.game.verdict import Verdict
+from solver.results.solution import Solution
+from solver.results.verdict import Verdict
 
 FORMAT = 1
 MAX_RECORD = 2**26  # characters

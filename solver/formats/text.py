@@ -10,7 +10,7 @@ from solver.formats.board import format_board
 from solver.formats.words import as_typed, describe_deal, describe_outcome, describe_step, numbered
 from solver.game.board import Board
 from solver.game.referee import Step, Table
-from solver.game.solution import Solution
+from solver.results.solution import Solution
 
 _RED, _DIM, _RESET = "\x1b[31m", "\x1b[2m", "\x1b[0m"
 _INDENT = " " * 6

@@ -7,8 +7,8 @@ from solver.game.board import Board
 from solver.game.cards import SUIT_SIGNS, faces
 from solver.game.moves import Remove, Shift
 from solver.game.referee import Step, Turned
-from solver.game.solution import Solution
-from solver.game.verdict import Verdict
+from solver.results.solution import Solution
+from solver.results.verdict import Verdict
 
 _NO_SUITS = str.maketrans("", "", SUIT_SIGNS)
 _LIMITS = {"budget": "the budget of positions", "time-limit": "time", "memory": "memory"}

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from solver.engine.jit import entry, record
-from solver.engine.last_row import CROSSING, is_lost
-from solver.engine.movegen import MAX_MOVES, legal_moves
-from solver.engine.packing import pack_board, pack_line, pack_rules, unpack_board, unpack_line
-from solver.engine.position import POSITION, card_of, count_of, is_shift, play, source_of
+from solver.engine.core.jit import entry, record
+from solver.engine.core.movegen import MAX_MOVES, legal_moves
+from solver.engine.core.packing import pack_board, pack_line, pack_rules, unpack_board, unpack_line
+from solver.engine.core.position import POSITION, card_of, count_of, is_shift, play, source_of
+from solver.engine.prover.last_row import CROSSING, is_lost
 
 _DIGS = record(CROSSING)
 

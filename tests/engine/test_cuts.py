@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+from solver.engine.core.shuffle import deal_boards
 from solver.engine.searcher import Searcher
 from solver.engine.settings import Settings
-from solver.engine.shuffle import deal_boards
 from solver.game.moves import Deal
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS, Removal
-from solver.game.verdict import Verdict
+from solver.results.verdict import Verdict
 from tests.engine.games import small_board, small_rules
 from tests.engine.probes import dead_ends
 from tests.known import hard_wins

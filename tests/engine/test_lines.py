@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from solver.engine.core.shuffle import deal_boards
 from solver.engine.searcher import Searcher
 from solver.engine.settings import Settings
-from solver.engine.shuffle import deal_boards
 from solver.game.moves import Remove, Shift
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS

@@ -2,7 +2,7 @@ import pytest
 from pysol_cards.cards import ms_rearrange
 from pysol_cards.random import LCRandom31, MTRandom
 
-from solver.engine.shuffle import deal_boards
+from solver.engine.core.shuffle import deal_boards
 from solver.game.rules import MAX_SEED, PRESETS
 from tests.known import boards
 

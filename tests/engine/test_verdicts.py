@@ -5,12 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from solver.engine.searcher import VERDICTS, Searcher, Stopped
+from solver.engine.core.shuffle import deal_boards
+from solver.engine.outcome import Stopped
+from solver.engine.searcher import Searcher
 from solver.engine.settings import MIN_MEMORY, Settings
-from solver.engine.shuffle import deal_boards
 from solver.game.referee import is_won, replay
 from solver.game.rules import PRESETS, Rules
-from solver.game.verdict import Verdict
+from solver.results.verdict import SEARCH_VERDICTS, Verdict
 from tests.known import FIXTURES, boards
 from tests.oracle import tiny_board, tiny_rules, winnable
 
@@ -59,7 +60,9 @@ def test_the_unpruned_search_visits_exactly_the_reachable_positions():
 
 def test_no_known_wisp_verdict_is_contradicted():
     sweep = Searcher(WISP, Settings(budget=1_000_000)).solve_seeds(1, len(WISP_VERDICTS))
-    pairs = Counter((row["verdict"], VERDICTS[code]) for row, code in zip(WISP_VERDICTS, sweep.verdicts, strict=True))
+    pairs = Counter(
+        (row["verdict"], SEARCH_VERDICTS[code]) for row, code in zip(WISP_VERDICTS, sweep.verdicts, strict=True)
+    )
     assert pairs["winnable", "unwinnable"] == pairs["unwinnable", "winnable"] == 0
     assert pairs["unwinnable", "unwinnable"] >= 22
     assert pairs["winnable", "unknown"] < 30
@@ -77,7 +80,7 @@ def test_a_sweep_gives_what_single_solves_do(game):
     sweep = searcher.solve_seeds(31_980, 40, range(0, 40, 2))
     for place, board in enumerate(deal_boards(PRESETS[game], 31_980, 40)):
         outcome = searcher.solve(board)
-        assert (VERDICTS[sweep.verdicts[place]], sweep.positions[place]) == (outcome.verdict, outcome.positions)
+        assert (SEARCH_VERDICTS[sweep.verdicts[place]], sweep.positions[place]) == (outcome.verdict, outcome.positions)
         assert sweep.lines.get(place, ()) == (() if place % 2 else outcome.moves)
         assert (outcome.verdict is Verdict.WINNABLE) == is_won(replay(board, outcome.moves)[1])
     assert len(sweep.lines) > 10

@@ -7,9 +7,9 @@ is a stretch of pieces in unbroken order of rank. No fact names a suit or a colu
 import numpy as np
 
 from solver.engine.blind.view import VEIL, gets_short_row, is_card
-from solver.engine.intrinsics import count_bits
-from solver.engine.jit import Array, Bits, Record, fields, kernel
-from solver.engine.position import FLOOR, HIDDEN, continues, is_parent, joined, rank
+from solver.engine.core.intrinsics import count_bits
+from solver.engine.core.jit import Array, Bits, Record, fields, kernel
+from solver.engine.core.position import FLOOR, HIDDEN, continues, is_parent, joined, rank
 from solver.game.rules import MAX_CARDS, MAX_COLUMNS
 
 MAX_FEATURES = 4 * MAX_CARDS + 14 * MAX_COLUMNS + 52

@@ -8,8 +8,8 @@ from solver.engine.blind.network import JUDGE
 from solver.engine.blind.planner import LOST, MAX_PLAN, PLAN, SEARCH, explore, write_plan
 from solver.engine.blind.strengths import Strength
 from solver.engine.blind.view import look
-from solver.engine.jit import Array, Record, entry, fields, pasted
-from solver.engine.position import is_won, play
+from solver.engine.core.jit import Array, Record, entry, fields, pasted
+from solver.engine.core.position import is_won, play
 
 MAX_LINE = 4 * MAX_PLAN
 MIND = fields(

@@ -5,10 +5,10 @@ the cost of a shorter one. So play cannot go in circles.
 """
 
 from solver.engine.blind.planner import lengthens
-from solver.engine.intrinsics import copy, lowest_bit
-from solver.engine.jit import Record, kernel, routine
-from solver.engine.movegen import legal_moves, parents, shift_of
-from solver.engine.position import (
+from solver.engine.core.intrinsics import copy, lowest_bit
+from solver.engine.core.jit import Record, kernel, routine
+from solver.engine.core.movegen import legal_moves, parents, shift_of
+from solver.engine.core.position import (
     DEAL,
     FLOOR,
     HIDDEN,

@@ -1,6 +1,6 @@
 """A binary heap of whole numbers, greatest first. Unlike `queue`, its order never depends on the order of arrival."""
 
-from solver.engine.jit import Array, kernel
+from solver.engine.core.jit import Array, kernel
 
 
 @kernel

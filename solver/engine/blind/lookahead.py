@@ -9,9 +9,9 @@ from numpy import uint64
 from solver.engine.blind.network import LOGIT
 from solver.engine.blind.planner import LOST, WON, explore, mix_in, position_before
 from solver.engine.blind.view import VEIL, kind_of_card, list_unseen
-from solver.engine.intrinsics import copy, count_bits, scale
-from solver.engine.jit import Bits, Record, kernel, pasted, routine
-from solver.engine.position import FLOOR, HIDDEN, is_won, play_deal, row_length, source_of, spaces
+from solver.engine.core.intrinsics import copy, count_bits, scale
+from solver.engine.core.jit import Bits, Record, kernel, pasted, routine
+from solver.engine.core.position import FLOOR, HIDDEN, is_won, play_deal, row_length, source_of, spaces
 from solver.game.rules import MAX_COLUMNS
 
 MARGIN = LOGIT  # an exit that the network puts further behind the best is not worth a look

@@ -14,9 +14,9 @@ from numba import types
 from numba.core import cgutils
 
 from solver.engine.blind.features import FACTS, FEATURES, OUTLINE, describe_column, describe_table
-from solver.engine.intrinsics import call_llvm, copy, operation
-from solver.engine.jit import Array, Record, fields, kernel, record
-from solver.engine.packing import count_kinds
+from solver.engine.core.intrinsics import call_llvm, copy, operation
+from solver.engine.core.jit import Array, Record, fields, kernel, record
+from solver.engine.core.packing import count_kinds
 from solver.game.rules import MAX_COLUMNS, PRESETS, Rules
 
 UNITS = 64

@@ -15,10 +15,10 @@ from numpy import uint64
 from solver.engine.blind import heap
 from solver.engine.blind.network import DEAL_NOW, LOGIT, PLAY_ON, evaluate
 from solver.engine.blind.view import VEIL, VIEW, gets_short_row, is_card, is_remembered
-from solver.engine.intrinsics import copy, count_bits
-from solver.engine.jit import Bits, Record, fields, kernel, routine
-from solver.engine.movegen import MAX_MOVES, legal_moves
-from solver.engine.position import (
+from solver.engine.core.intrinsics import copy, count_bits
+from solver.engine.core.jit import Bits, Record, fields, kernel, routine
+from solver.engine.core.movegen import MAX_MOVES, legal_moves
+from solver.engine.core.position import (
     DEAL,
     FLOOR,
     POSITION,

@@ -9,19 +9,18 @@ import numpy as np
 from solver.engine.blind.games import MIND, play_on
 from solver.engine.blind.network import network_for
 from solver.engine.blind.strengths import strength_named
-from solver.engine.jit import Array, Record, record
-from solver.engine.packing import pack_board, pack_rules, unpack_line
-from solver.engine.position import CARDS, HIDDEN, POSITION
-from solver.engine.searcher import Outcome, Stopped, Sweep
-from solver.engine.shuffle import deal_positions
+from solver.engine.core.jit import Array, Record, record
+from solver.engine.core.packing import pack_board, pack_rules, unpack_line
+from solver.engine.core.position import CARDS, HIDDEN, POSITION
+from solver.engine.core.shuffle import deal_positions
+from solver.engine.outcome import Outcome, Outcomes, Stopped
 from solver.game.board import Board
 from solver.game.cards import UNSEEN
 from solver.game.moves import Move
 from solver.game.pack import completed
 from solver.game.rules import Rules
-from solver.game.verdict import Verdict
+from solver.results.verdict import BLIND_VERDICTS, Verdict
 
-VERDICTS = (Verdict.UNKNOWN, Verdict.WON, Verdict.RESIGNED)
 _NOTHING_KNOWN = np.zeros(CARDS, np.bool_)
 _TO_THE_END = sys.maxsize
 
@@ -53,13 +52,16 @@ class BlindPlayer:
         verdict = self._play(pack_board(board), mind)
         return Outcome(verdict, _line(mind), _positions(mind), None)
 
-    def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Sweep:
-        """What `solve` gives for each seed. The verdicts index VERDICTS."""
-        result, mind = Sweep(np.zeros(count, np.uint8), np.zeros(count, np.int64), {}), self._new_mind()
+    def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Outcomes:
+        """What `solve` gives for each seed."""
+        result, mind = (
+            Outcomes(np.zeros(count, np.uint8), np.zeros(count, np.int64), np.zeros(count, np.uint8), {}),
+            self._new_mind(),
+        )
         worlds = (world for _, block in deal_positions(self._rules, first, count) for world in block)
         for offset, world in enumerate(worlds):
             before, verdict = _positions(mind), self._play(world, mind)
-            result.verdicts[offset], result.positions[offset] = VERDICTS.index(verdict), _positions(mind) - before
+            result.verdicts[offset], result.positions[offset] = BLIND_VERDICTS.index(verdict), _positions(mind) - before
             if verdict is Verdict.WON and offset in lines_for:
                 result.lines[offset] = _line(mind)
         return result

@@ -6,9 +6,9 @@ top, where nothing fits on it. The stock is only a number of cards.
 
 import numpy as np
 
-from solver.engine.intrinsics import LANES, copy
-from solver.engine.jit import Array, Record, fields, kernel, routine
-from solver.engine.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION, face_up, rank, row_length
+from solver.engine.core.intrinsics import LANES, copy
+from solver.engine.core.jit import Array, Record, fields, kernel, routine
+from solver.engine.core.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION, face_up, rank, row_length
 from solver.game.rules import MAX_CARDS, MAX_COLUMNS
 
 VEIL = NO_COLUMN

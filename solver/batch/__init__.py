@@ -1,1 +1,0 @@
-"""Many deals at once: workers, statistics, the result store and the cluster."""

@@ -1,0 +1,156 @@
+"""PySolFC's numbered deals."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy import uint32
+
+from solver.engine.core.intrinsics import LANES
+from solver.engine.core.jit import Array, Record, entry, kernel
+from solver.engine.core.packing import pack_rules, unpack_board
+from solver.engine.core.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION
+from solver.game.board import Board
+from solver.game.rules import Rules
+
+FIRST_TWISTER_SEED = 32000
+_BLOCK = 1024  # deals made in one call
+# Seeding the Mersenne Twister is one long chain of multiplications, so many seeds go through it side by side.
+_ABREAST = 64
+_WORDS, _TWIST_OFFSET = 624, 397
+
+
+def deal_boards(rules: Rules, first: int, count: int) -> Iterator[Board]:
+    for start, positions in deal_positions(rules, first, count):
+        for seed, position in enumerate(positions, start):
+            yield unpack_board(rules, position, seed)
+
+
+def deal_positions(rules: Rules, first: int, count: int) -> Iterator[tuple[int, Array]]:
+    """The fresh positions of a range of seeds, in blocks that each come with their first seed."""
+    state, packs = np.empty((_WORDS, _ABREAST), uint32), np.empty((_ABREAST + 1, CARDS), np.uint8)
+    end = first + count
+    while first < end:
+        # Seeds in a block share their generator, and all but the lowest of their 32-bit words.
+        boundary = FIRST_TWISTER_SEED if first < FIRST_TWISTER_SEED else (first | 0xFFFFFFFF) + 1
+        positions = np.zeros(min(end, boundary, first + _BLOCK) - first, POSITION)
+        words = np.array([first >> bits & 0xFFFFFFFF for bits in range(0, first.bit_length(), 32)], uint32)
+        _deal(pack_rules(rules), words, state, packs, positions)
+        yield first, positions
+        first += len(positions)
+
+
+@entry
+def _deal(game: Record, words: Array, state: Array, packs: Array, positions: Array) -> None:
+    for start in range(0, len(positions), _ABREAST):
+        count = min(_ABREAST, len(positions) - start)
+        if len(words) == 1 and words[0] < FIRST_TWISTER_SEED:
+            for lane in range(count):
+                _shuffle_like_freecell(game, words[0] + start + lane, packs[lane])
+        else:
+            _seed_twisters(words, start, count, state)
+            _shuffle_with_twisters(game, count, state, packs)
+        for lane in range(count):
+            _name_twins(game, packs[lane], packs[_ABREAST])
+            _lay_out(game, packs[lane], positions[start + lane])
+
+
+@kernel
+def _shuffle_like_freecell(game: Record, seed: int, pack: Array) -> None:
+    # FreeCell orders a single deck by rank, and then as clubs, diamonds, hearts, spades.
+    by_rank = game.cards == 52 and game.king == 13
+    for index in range(game.cards):
+        pack[index] = game.pack[index // 4 + 13 * (-index & 3) if by_rank else index]
+    for last in range(game.cards - 1, 0, -1):
+        seed = (seed * 214013 + 2531011) & 0x7FFFFFFF
+        other = (seed >> 16) % (last + 1)
+        pack[last], pack[other] = pack[other], pack[last]
+
+
+@kernel
+def _seed_twisters(words: Array, start: int, count: int, state: Array) -> None:
+    """MT19937's init_by_array, which is how Python seeds it, for `count` consecutive seeds."""
+    word = uint32(19650218)
+    for index in range(_WORDS):
+        for lane in range(count):
+            state[index, lane] = word
+        word = uint32(1812433253 * (word ^ word >> 30) + index + 1)
+    previous, place = 0, 0
+    for step in range(2 * _WORDS - 1):
+        index = previous + 1 if previous < _WORDS - 1 else 1
+        if step < _WORDS:
+            lowest = place == 0
+            _stir(state[index], state[previous], count, 1664525, words[place] + place + lowest * start, lowest)
+            place = place + 1 if place + 1 < len(words) else 0
+        else:
+            _stir(state[index], state[previous], count, 1566083941, -index, False)
+        previous = index
+    for lane in range(count):
+        state[0, lane] = 0x80000000
+
+
+@kernel
+def _stir(row: Array, previous: Array, count: int, factor: int, addend: int, per_lane: bool) -> None:
+    for lane in range(count):
+        mixed = uint32(uint32(previous[lane] ^ previous[lane] >> 30) * uint32(factor))
+        row[lane] = uint32(row[lane] ^ mixed) + uint32(addend + per_lane * lane)
+
+
+@kernel
+def _shuffle_with_twisters(game: Record, count: int, state: Array, packs: Array) -> None:
+    # A shuffle draws fewer than _WORDS - _TWIST_OFFSET words, so no output depends on a word already replaced.
+    for index in range(2 * (game.cards - 1)):
+        _draw(state[index], state[index + 1], state[index + _TWIST_OFFSET], count)
+    for lane in range(count):
+        pack = packs[lane]
+        for index in range(game.cards):
+            pack[index] = game.pack[index]
+    for step in range(game.cards - 1):
+        last = game.cards - 1 - step
+        high, low = state[2 * step], state[2 * step + 1]
+        for lane in range(count):
+            fraction = (np.int32(high[lane] >> 5) * 2.0**26 + np.int32(low[lane] >> 6)) * 2.0**-53
+            high[lane] = np.int32(fraction * (last + 1))
+        for lane in range(count):
+            packs[lane, last], packs[lane, high[lane]] = packs[lane, high[lane]], packs[lane, last]
+
+
+@kernel
+def _draw(row: Array, following: Array, distant: Array, count: int) -> None:
+    """Replace a row of state with the generators' next outputs."""
+    for lane in range(count):
+        bits = uint32(row[lane] & 0x80000000 | following[lane] & 0x7FFFFFFF)
+        bits = uint32(distant[lane] ^ bits >> 1 ^ (bits & 1) * 0x9908B0DF)
+        bits = uint32(bits ^ bits >> 11)
+        bits = uint32(bits ^ bits << 7 & 0x9D2C5680)
+        bits = uint32(bits ^ bits << 15 & 0xEFC60000)
+        row[lane] = bits ^ bits >> 18
+
+
+@kernel
+def _name_twins(game: Record, pack: Array, unused: Array) -> None:
+    """Give identical cards their own bytes, in the order in which they are dealt, just as pack_board does."""
+    for card in range(CARDS):
+        unused[card] = card
+    for index in range(game.cards - 1, -1, -1):
+        first = pack[index]
+        pack[index] = unused[first]
+        unused[first] = game.next_twin[unused[first]]
+
+
+@kernel
+def _lay_out(game: Record, pack: Array, position: Record) -> None:
+    """Deal a shuffled pack, from its end, onto a zeroed position."""
+    last = game.cards - 1
+    for index in range(game.laid_out):
+        card, column = pack[last - index], game.column_of[index]
+        under = position.top[column]
+        position.below[card] = FLOOR if under == FLOOR else under | HIDDEN
+        position.top[column] = card
+    for column in range(LANES):
+        position.top[column] = position.head[column] = position.top[column] if column < game.columns else NO_COLUMN
+    position.undealt = game.cards - game.laid_out
+    following = np.uint8(FLOOR)
+    for index in range(position.undealt):
+        position.below[pack[index]] = following
+        following = pack[index]
+    position.stock = following

@@ -1,0 +1,147 @@
+"""How the finder scores a position: a cost for each link, and a cost for the load on each column.
+
+The load's curve flattens as it rises, so one shallow column beside a deep one is better than two middling ones, and
+the finder digs for spaces. A shift changes one link and two loads, so scores are updated and hardly ever recomputed.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from solver.engine.core.intrinsics import scramble
+from solver.engine.core.jit import Array, Record, fields, kernel, routine
+from solver.engine.core.position import (
+    DEAL,
+    FLOOR,
+    card_of,
+    face_up,
+    is_shift,
+    joined,
+    row_length,
+    source_of,
+    target_of,
+)
+from solver.game.rules import MAX_COLUMNS
+
+
+class Lies(IntEnum):
+    """How a card lies. A link's kind is 16 times this, plus the card's rank."""
+
+    IN_RUN = 0
+    IN_GROUP = 1  # but not in a run
+    ON_FLOOR = 2
+    ON_PARENT = 3  # of another suit
+    # The rest are breaks: once the card leaves, it cannot go back.
+    ON_HIGHER = 4
+    ON_EQUAL = 5
+    ON_CHILD = 6
+    ON_LOWER = 7
+
+
+ON_HIDDEN = 4  # added to a break when the card under it is face down
+KINDS = 16 * 12
+FIRST_BREAK = 16 * Lies.ON_HIGHER.value
+LOADS = 1024
+
+STYLE = fields(
+    cost=(np.int16, KINDS),
+    load=(np.int16, KINDS),
+    curve=(np.int16, LOADS),
+    detail=(np.int32, KINDS),  # a mask for the part of a link that tells positions apart
+    step=np.int64,  # the cost of each move made, in sixteenths
+    foresight=np.int64,  # the gain for each card of the next row that would join a group
+    width=np.int64,  # of a beam, or 0
+    boredom=np.int64,  # the cost of each earlier position with the same breaks, in sixteenths
+    every_move=np.bool_,
+    bound_effort=np.int64,
+    quota=(np.int64, 6),  # positions in a stage, by rows still to come; the last serves for any more
+    size=np.int64,  # of all the stages together
+)
+SCORE = fields(key=np.uint64, breaks=np.uint64, load=(np.int16, MAX_COLUMNS), cost=np.int64)
+
+
+@kernel
+def is_break(game: Record, card: int, link: int) -> bool:
+    return bool(game.link_kind[card, link] >= FIRST_BREAK)
+
+
+@routine
+def assess(game: Record, style: Record, position: Record, score: Record) -> None:
+    score.key = score.breaks = score.cost = 0
+    for column in range(game.columns):
+        score.load[column] = 0
+        card = face_up(position.top[column])
+        while card != FLOOR:
+            _count_link(game, style, score, card, position.below[card], column, 1)
+            card = face_up(position.below[card])
+
+
+@kernel
+def count_move(game: Record, style: Record, position: Record, score: Record, move: int) -> None:
+    """Update a score for a move about to be played. If a run leaves, assess the position afresh."""
+    if is_shift(move):
+        card, target = card_of(move), target_of(move)
+        _count_link(game, style, score, card, position.below[card], source_of(move), -1)
+        _count_link(game, style, score, card, position.top[target], target, 1)
+    elif move == DEAL:
+        card = position.stock
+        for column in range(row_length(game, position)):
+            _count_link(game, style, score, card, position.top[column], column, 1)
+            card = position.below[card]
+
+
+@kernel
+def shift_cost(game: Record, style: Record, position: Record, score: Record, move: int) -> int:
+    """What a shift adds to the cost."""
+    card, target = card_of(move), target_of(move)
+    leaving = _link_cost(game, style, score, card, position.below[card], source_of(move), -1)
+    return leaving + _link_cost(game, style, score, card, position.top[target], target, 1)
+
+
+@kernel
+def deal_cost(game: Record, style: Record, position: Record, score: Record) -> int:
+    cost, card = 0, position.stock
+    for column in range(row_length(game, position)):
+        cost += _link_cost(game, style, score, card, position.top[column], column, 1)
+        card = position.below[card]
+    return cost
+
+
+@kernel
+def fitting_columns(game: Record, position: Record, row: Array) -> int:
+    """Write the next row, and return a bit for each column where its card would join the group."""
+    fits, card = 0, position.stock
+    for column in range(game.columns):
+        row[column] = card if column < position.undealt else FLOOR
+        fits |= joined(game, row[column], position.top[column]) << column
+        card = position.below[row[column]]
+    return fits
+
+
+@kernel
+def fits_after(game: Record, position: Record, row: Array, fits: int, move: int) -> int:
+    """The fitting columns after a shift, and none after any other move."""
+    if not is_shift(move):
+        return 0
+    source, target = source_of(move), target_of(move)
+    at_source = joined(game, row[source], face_up(position.below[card_of(move)]))
+    at_target = joined(game, row[target], position.top[source])
+    return fits & ~(1 << source | 1 << target) | at_source << source | at_target << target
+
+
+@kernel
+def _link_cost(game: Record, style: Record, score: Record, card: int, link: int, column: int, sign: int) -> int:
+    """What the cost gains when a link joins a column (sign 1) or leaves it (sign -1)."""
+    kind, before = game.link_kind[card, link], score.load[column]
+    after = before + sign * style.load[kind]
+    return int(sign * style.cost[kind] + style.curve[after & LOADS - 1] - style.curve[before & LOADS - 1])
+
+
+@kernel
+def _count_link(game: Record, style: Record, score: Record, card: int, link: int, column: int, sign: int) -> None:
+    kind = game.link_kind[card, link]
+    term = np.uint64(sign) * scramble((link << 16 | card << 8 | kind) & style.detail[kind])
+    score.cost += _link_cost(game, style, score, card, link, column, sign)
+    score.load[column] += sign * style.load[kind]
+    score.key += term
+    score.breaks += term * np.uint64(kind >= FIRST_BREAK)

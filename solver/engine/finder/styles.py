@@ -1,0 +1,113 @@
+"""The finder's fitted weights, and the styles of search that are made from them."""
+
+import json
+import math
+import random
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from solver.engine.core.jit import Array
+from solver.engine.core.packing import count_kinds
+from solver.engine.finder.evaluation import LOADS, STYLE, Lies
+from solver.game.rules import Rules
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+LARGEST_SIZE = 800_000
+
+Aim = Literal["win", "short"]
+Weights = dict[str, float]
+
+# How far each weight of the evaluation is shaken from one attempt to the next. Fitting takes steps of these sizes too.
+SPREADS = {
+    **{"in_run": 3, "in_group": 8, "on_floor": 10, "on_parent": 12, "break": 12},
+    **{"on_equal": 8, "on_child": 6, "on_lower": 6, "on_hidden": 8},
+    **{"floor_rank": 8, "parent_rank": 6, "break_rank": 8},
+    **{"floor_king": 10, "break_king": 12, "parent_ace": 8, "break_ace": 10},
+    **{"load_floor": 3, "load_parent": 4, "load_break": 4, "load_hidden": 3, "load_king": 6},
+    **{"bend": 40, "knee": 8, "space": 12},
+}
+_RANK = (np.arange(16) - 7) / 6
+_KING, _ACE = np.arange(16) == 13, np.arange(16) == 1
+_EXACT, _KIND_ONLY = 0xFFFFFF, 0xFF
+
+
+def traits(rules: Rules) -> list[int]:
+    """What weights are fitted for: runs, kinds of suit in groups and in runs, and cards laid out."""
+    return [
+        rules.cards // rules.ranks,
+        count_kinds(rules, rules.group),
+        count_kinds(rules, rules.run),
+        sum(rules.depths),
+    ]
+
+
+@cache
+def weights_for(rules: Rules, aim: Aim) -> Weights:
+    """The weights of the fitted game that is most like this one."""
+    fits = [fit for fit in json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")) if fit["aim"] == aim]
+    runs, group, run, laid_out = traits(rules)
+    differences = [np.abs(np.subtract(fit["traits"], [runs, group, run, laid_out])) @ (20, 100, 50, 1) for fit in fits]
+    return dict(fits[np.argmin(differences)]["weights"])
+
+
+def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, pruning: bool = True) -> Array:
+    """An array of one style: the weights, shaken unless this is attempt 0, with quotas `growth` times the fitted."""
+    shake, w = random.Random(attempt), dict(weights)
+    for name, spread in SPREADS.items() if attempt else ():
+        w[name] += spread * w["shake"] * (2 * shake.random() - 1)
+
+    styles = np.zeros(1, STYLE)
+    styles["cost"], styles["load"] = _link_costs(w).round().ravel(), _link_loads(w).round().ravel()
+    loads = np.arange(LOADS)
+    styles["curve"] = (w["bend"] * loads / (loads + max(w["knee"], 1)) + w["space"] * (loads > 0)).round()
+    # Coarse keys merge positions that differ only in which cards of a rank lie on which parents.
+    coarse = shake.random() < w["coarse"] if attempt else w["coarse"] > 0.5
+    styles["detail"] = _EXACT
+    styles["detail"][0, : 16 * Lies.ON_HIGHER] = _KIND_ONLY if coarse else _EXACT
+    styles["step"], styles["boredom"] = w["step"], max(w["boredom"], 0)
+    styles["foresight"] = w["foresight"]
+    # Where suits matter, splitting groups is rarely needed and many times slower. Where they do not, it is the only
+    # way to choose what a row lands on, and the bound takes too many digs to repay its time.
+    styles["every_move"] = attempt >= 20 and attempt % 4 == 3 if rules.suits_matter else attempt % 3 == 2
+    styles["bound_effort"] = 100 * (pruning and rules.suits_matter)
+
+    quota, stages = _quotas(rules, w)
+    growth = min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum())
+    styles["quota"], styles["width"] = quota * growth + 2, math.ceil(w["width"] * growth)
+    styles["size"] = styles["quota"][0, stages].sum() + 2
+    return styles
+
+
+def sized_style(rules: Rules, weights: Weights, attempt: int, size: int) -> Array:
+    """A style whose stages add up to about that many positions."""
+    quota, stages = _quotas(rules, weights)
+    return make_style(rules, weights, attempt, size / quota[stages].sum())
+
+
+def _quotas(rules: Rules, w: Weights) -> tuple[Array, Array]:
+    """The fitted quotas, and which one each stage of a fresh deal takes."""
+    rows = -((sum(rules.depths) - rules.cards) // rules.columns)
+    return np.array([max(w[f"quota_{left}"], 0.1) for left in range(6)]), np.minimum(np.arange(rows + 1), 5)
+
+
+def _link_costs(w: Weights) -> Array:
+    settled = [
+        w["in_run"] + 0 * _RANK,
+        w["in_group"] + 0 * _RANK,
+        w["on_floor"] + w["floor_rank"] * _RANK + w["floor_king"] * _KING,
+        w["on_parent"] + w["parent_rank"] * _RANK + w["parent_ace"] * _ACE,
+    ]
+    broken = w["break"] + w["break_rank"] * _RANK + w["break_king"] * _KING + w["break_ace"] * _ACE
+    breaks = [broken + extra for extra in (0, w["on_equal"], w["on_child"], w["on_lower"])]
+    return np.array([*settled, *breaks, *(cost + w["on_hidden"] for cost in breaks)])
+
+
+def _link_loads(w: Weights) -> Array:
+    """A link inside a group carries no load, since a shift would take it to another column unnoticed."""
+    broken = w["load_break"] + w["load_king"] * _KING
+    floor, parent = w["load_floor"] + w["load_king"] * _KING, w["load_parent"] + 0 * _RANK
+    loads = np.clip([floor, parent, *[broken] * 4, *[broken + w["load_hidden"]] * 4], 1, 50)
+    return np.concatenate([np.zeros((2, 16)), loads])

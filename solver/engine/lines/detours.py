@@ -1,0 +1,97 @@
+"""Straighten the long wanderings that a depth-first line makes between one row and the next."""
+
+import numpy as np
+
+from solver.engine.core import queue
+from solver.engine.core.intrinsics import LANES, copy
+from solver.engine.core.jit import Array, Record, entry, fields, kernel, record
+from solver.engine.core.movegen import MAX_MOVES, legal_moves
+from solver.engine.core.position import DEAL, POSITION, play
+from solver.engine.core.table import KEY, compute_key, insert, random_terms
+from solver.engine.finder.search import trace
+
+_LONG = 16  # moves in a stretch that is worth a search
+_NODES = 30_000
+
+_NODE = fields(position=POSITION, parent=np.int32, move=np.int32, length=np.int32)
+_WORK = fields(goal=POSITION, key=KEY, goal_key=KEY, queue=queue.QUEUE, moves=(np.int32, MAX_MOVES))
+
+
+def straighten(game: Record, root: Record, line: Array) -> Array:
+    """A line that passes through the same position at each row, by shorter routes where a brief search finds them."""
+    here, work, route = np.array([root], POSITION)[0], record(_WORK), np.empty(_NODES, np.int32)
+    arrays = np.empty(_NODES, _NODE), np.empty(_NODES, queue.ITEM), np.empty(2 * _NODES, KEY)
+
+    def shorter(stretch: Array) -> Array:
+        """Walk `here` along a stretch, and return the best route for it. What cannot be bettered whole is halved."""
+        length = _walk(game, random_terms(), here, stretch, len(stretch) > _LONG, work, route, *arrays)
+        if length >= 0:
+            return route[:length].copy() if length < len(stretch) else stretch
+        return np.concatenate([shorter(half) for half in np.array_split(stretch, 2)])
+
+    rows = np.flatnonzero(line == DEAL)
+    return np.concatenate([shorter(stretch) for stretch in np.split(line, np.union1d(rows, rows + 1))])
+
+
+@entry
+def _walk(
+    game: Record,
+    terms: Record,
+    here: Record,
+    stretch: Array,
+    search: bool,
+    work: Record,
+    route: Array,
+    nodes: Array,
+    items: Array,
+    table: Array,
+) -> int:
+    """Move `here` to the end of a stretch and return the length of a route there, or stay and return -1."""
+    copy(work.goal, here)
+    for index in range(len(stretch)):
+        play(game, work.goal, stretch[index])
+    length = _route(game, terms, here, work, route, nodes, items, table) if search else len(stretch)
+    if search and not 0 <= length < len(stretch):
+        return -1
+    copy(here, work.goal)
+    return length
+
+
+@kernel
+def _route(
+    game: Record, terms: Record, start: Record, work: Record, route: Array, nodes: Array, items: Array, table: Array
+) -> int:
+    """Search toward the goal, first where the fewest cards are out of place."""
+    for slot in range(len(table)):
+        table[slot].low = 0
+    compute_key(game, terms, work.goal, False, work.goal_key)
+    copy(nodes[0].position, start)
+    nodes[0].length = items[0].parent = 0
+    queue.clear(work.queue, 0)
+    queue.push(work.queue, items, 0, 0)
+    count = 1
+    while not queue.is_empty(work.queue) and count + MAX_MOVES < len(nodes):
+        number = queue.pop(work.queue, items).parent
+        for index in range(legal_moves(game, nodes[number].position, work.moves)):
+            node, move = nodes[count], work.moves[index]
+            copy(node.position, nodes[number].position)
+            play(game, node.position, move)
+            compute_key(game, terms, node.position, False, work.key)
+            if move != DEAL and insert(table, work.key):
+                node.parent, node.move, node.length = number, move, nodes[number].length + 1
+                if work.key.low == work.goal_key.low and work.key.high == work.goal_key.high:
+                    return trace(nodes, count, route)
+                items[count].parent = count
+                queue.push(work.queue, items, count, node.length + 3 * _misplaced(node.position, work.goal))
+                count += 1
+    return -1
+
+
+@kernel
+def _misplaced(position: Record, goal: Record) -> int:
+    count = 0
+    for card in range(len(position.below)):
+        count += position.below[card] != goal.below[card]
+    for column in range(LANES):
+        count += position.top[column] != goal.top[column]
+    return count

@@ -1,0 +1,35 @@
+"""Cut: deal a short last row from only one of the positions that differ by moves beyond its reach.
+
+Let a shift between two columns that the row does not reach take a group from one parent to another, and finish no
+run. It can be taken back, it neither makes nor fills a space, and the row does not touch it. So dealing now gives a
+position that can also be reached by making the shift, dealing, and taking the shift back.
+
+The deal is skipped only if such a shift goes to a parent with a lower card byte. That lowers the sum of all links, so
+a chain of these shifts ends at a position that does deal. The search reaches it, because no shift is ever cut while
+there is stock. Where suits do not matter, keys do not tell card bytes apart, so this cut is not made.
+"""
+
+from solver.engine.core.jit import Array, Record, kernel
+from solver.engine.core.position import (
+    ACE,
+    FLOOR,
+    card_of,
+    continues,
+    is_parent,
+    rank,
+    row_length,
+    source_of,
+    target_of,
+)
+
+
+@kernel
+def deal_is_redundant(game: Record, position: Record, shifts: Array, count: int) -> bool:
+    reach = row_length(game, position)
+    redundant = False
+    for index in range(count if reach < game.columns and not game.ranks_only else 0):
+        card, source, target = card_of(shifts[index]), source_of(shifts[index]), target_of(shifts[index])
+        old, new = position.below[card], position.top[target]
+        may_finish = (rank(position.top[source]) == ACE) & continues(game.run_value, card, new)
+        redundant |= (min(source, target) >= reach) & is_parent(card, old) & (new != FLOOR) & (new < old) & ~may_finish
+    return redundant

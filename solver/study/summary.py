@@ -1,0 +1,189 @@
+"""A study's findings in words."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from solver.engine.settings import Settings
+from solver.formats.rules import describe_game
+from solver.formats.words import plural
+from solver.game.rules import Removal, Rules
+from solver.results.verdict import LOST, UNKNOWN, WON
+from solver.study.findings import Estimate, Findings, Recheck, Report
+from solver.study.records import PERCENTILES
+from solver.study.statistics import Ending, Interval
+
+WIDTH = 100
+SEEDS_SHOWN = 100
+
+
+def estimate_text(estimate: Estimate) -> str:
+    limits = _limits(estimate.player.settings)
+    return _page(
+        *_findings(estimate),
+        _prose(f"The unknown deals met a limit. To decide more of them, raise {limits}.") if estimate.unknown else "",
+        _prose(describe_ending(estimate), _work(estimate), f"This run took {_duration(estimate.seconds)}."),
+    )
+
+
+def report_text(report: Report) -> str:
+    seed_lists = (_seed_list(verdict, seeds) for verdict, seeds in report.seeds.items() if seeds)
+    return _page(*_findings(report), *seed_lists, _effort_table(report), _pass_table(report), _prose(_work(report)))
+
+
+def describe_study(found: Findings) -> str:
+    """Such as "wisp, seeds 1 to 2000"."""
+    game, first = describe_game(found.player.rules), found.first_seed
+    if not found.deals:
+        return f"{game}, no deal finished"
+    if first is None:
+        return f"{game}, {plural(found.deals, 'board')}"
+    return f"{game}, seed {first}" if found.deals == 1 else f"{game}, seeds {first} to {first + found.deals - 1}"
+
+
+def describe_rate(found: Findings) -> str:
+    player = found.player
+    who = "A player who knows every card can win"
+    if player.blind:
+        who = f"The blind player (strength {player.strength}), who sees no hidden card, wins"
+    return f"{who} {describe_interval(found.interval)} of deals ({100 * found.confidence:g}% confidence)."
+
+
+def describe_interval(interval: Interval) -> str:
+    """The ends in percent, rounded outwards."""
+    decimals = _decimals(interval)
+    scale = 10**decimals
+    low, high = math.floor(100 * scale * interval.low) / scale, math.ceil(100 * scale * interval.high) / scale
+    return f"{low:.{decimals}f}% to {high:.{decimals}f}%"
+
+
+def describe_ending(estimate: Estimate) -> str:
+    """Why the run stopped, unless it simply played all that was asked."""
+    if estimate.ending is Ending.INTERRUPTED:
+        return "Interrupted: the figures cover the deals that were finished without a gap."
+    if estimate.precision is None:
+        return ""
+    goal = f"±{_plain(estimate.precision)}"
+    if estimate.ending is Ending.UNKNOWNS:
+        share = estimate.unknown / estimate.deals
+        return (
+            f"A precision of {goal} is out of reach: unknown deals alone make it ±{_plain(share / 2)}, "
+            "however many deals are played."
+        )
+    if estimate.interval.half_width > estimate.precision:
+        return f"The deals ran out at ±{_plain(estimate.interval.half_width)}, short of {goal}."
+    return f"The precision of {goal} is reached."
+
+
+def _findings(found: Findings) -> Iterator[str]:
+    yield describe_study(found)
+    if not found.deals:
+        return
+    decimals = _decimals(found.interval)
+    ends = [end for end in (WON, LOST, UNKNOWN) if end != UNKNOWN or not found.player.blind]
+    counts = [(found.player.verdicts[end], found.tally[end]) for end in ends]
+    yield _table((verdict, f"{count:,}", f"{count / found.deals:.{decimals}%}") for verdict, count in counts)
+    yield (
+        describe_rate(found)
+        + "\n"
+        + _prose(
+            "The lower end counts the unknown deals as lost, and the upper end as won." if found.unknown else "",
+            "The best play without peeking wins at least as often." if found.player.blind else "",
+            _readings(found.player.rules),
+        )
+    )
+    yield "\n".join(map(_recheck, found.rechecks))
+
+
+def _readings(rules: Rules) -> str:
+    """What written rules tend to leave open, and the rate depends on."""
+    short_row = (rules.cards - sum(rules.depths)) % rules.columns
+    readings = [
+        "a finished run leaves at once"
+        if rules.removal is Removal.AUTOMATIC
+        else "removing a finished run is optional",
+        f"dealing is {'allowed' if rules.deal_on_empty else 'barred'} while a column is empty",
+        *([f"the last row reaches the leftmost {plural(short_row, 'column')} only"] if short_row else []),
+    ]
+    return f"Under these rules {'; '.join(readings)}."
+
+
+def _recheck(recheck: Recheck) -> str:
+    corrected = recheck.corrected_seeds
+    return _prose(
+        f"Losses rechecked {'with' if recheck.pruning else 'without'} pruning: {recheck.confirmed:,} confirmed,",
+        f"{recheck.too_large:,} too large for the limits, {len(corrected):,} corrected.",
+        f"Winnable after all: {_seeds(corrected)}." if corrected else "",
+    )
+
+
+def _seed_list(verdict: str, seeds: Sequence[int]) -> str:
+    return _prose(f"{verdict.capitalize()} seeds: {_seeds(seeds)}")
+
+
+def _seeds(seeds: Sequence[int]) -> str:
+    rest = len(seeds) - SEEDS_SHOWN
+    return " ".join(map(str, seeds[:SEEDS_SHOWN])) + (f" and {rest:,} more (see --format json)" if rest > 0 else "")
+
+
+def _effort_table(report: Report) -> str:
+    rows = [
+        (verdict, *(f"{effort.percentile(percent):,}" for percent in PERCENTILES.values()), f"{effort.positions:,}")
+        for verdict, effort in report.effort.items()
+    ]
+    return _table([("positions", *PERCENTILES, "total"), *rows]) if rows else ""
+
+
+def _pass_table(report: Report) -> str:
+    rows = [("pass", "deals", "CPU time", "budget", "search", "solver")] + [
+        (purpose, f"{deals:,}", _duration(seconds), f"{settings.budget or 0:,}", _search(settings), version)
+        for purpose, version, settings, deals, seconds in report.passes
+    ]
+    shown = ((*row[:3], row[-1]) if report.player.blind else row for row in rows)  # its strength is its only setting
+    return _table(shown) if report.passes else ""
+
+
+def _search(settings: Settings) -> str:
+    limit = f", {settings.time_limit:g} s" if settings.time_limit else ""
+    return f"{settings.engine}{'' if settings.pruning else ', no pruning'}{limit}"
+
+
+def _limits(settings: Settings) -> str:
+    clock = f", --time-limit (now {settings.time_limit:g} s)" if settings.time_limit else ""
+    return f"--budget (now {settings.budget:,} positions){clock} or --memory (now {settings.memory >> 20}M)"
+
+
+def _work(found: Findings) -> str:
+    if not found.deals:
+        return ""
+    return f"The referee replayed {found.replayed:,} of the wins. CPU time: {_duration(found.cpu_seconds)}."
+
+
+def _duration(seconds: float) -> str:
+    size, unit = (3600, "h") if seconds >= 7200 else (60, "min") if seconds >= 120 else (1, "s")
+    return f"{seconds / size:.1f} {unit}"
+
+
+def _decimals(interval: Interval) -> int:
+    """Decimals of a percentage that show two digits of the interval's width."""
+    return max(2, 1 - math.floor(math.log10(200 * interval.half_width)))
+
+
+def _plain(fraction: float) -> str:
+    """A small percentage, without an exponent."""
+    return f"{float(f'{100 * fraction:.3g}'):.12f}".rstrip("0").rstrip(".") + "%"
+
+
+def _table(rows: Iterable[Sequence[str]]) -> str:
+    """Indented columns: the first aligned left, and the others right."""
+    table = list(rows)
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    return "\n".join("  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in table)
+
+
+def _prose(*sentences: str) -> str:
+    return textwrap.fill(" ".join(filter(None, sentences)), WIDTH, break_on_hyphens=False)
+
+
+def _page(*paragraphs: str) -> str:
+    return "\n\n".join(filter(None, paragraphs)) + "\n"

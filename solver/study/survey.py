@@ -1,0 +1,45 @@
+"""Read a whole store, in one pass and little memory."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from solver.results.verdict import LOST, UNKNOWN, WON, Verdict
+from solver.study.chunks import Results, Totals, tally
+from solver.study.findings import Effort, Report
+from solver.study.revisits import rechecks
+from solver.study.statistics import Tally, next_look
+from solver.study.store import Store
+
+
+def survey(store: Store, confidence: float, record: Callable[[Results], None]) -> Report:
+    verdicts, totals = store.player.verdicts, Totals()
+    seeds: dict[Verdict, list[int]] = {verdicts[LOST]: [], verdicts[UNKNOWN]: []}
+    effort = {verdicts[end]: Effort() for end in (WON, LOST, UNKNOWN)}
+    history: list[Tally] = []
+    for results in store.read(store.seeds.stop):
+        record(results)
+        for end, verdict in enumerate(verdicts):
+            positions, deals = np.unique(results.rows["positions"][results.rows["verdict"] == end], return_counts=True)
+            effort[verdict].update(dict(zip(positions.tolist(), deals.tolist(), strict=True)))
+            if verdict in seeds:
+                seeds[verdict] += results.seeds_with(end)
+        look = before = totals.tally.deals
+        while (look := next_look(look)) <= before + len(results.rows):
+            history.append(totals.tally.plus(tally(results.rows[: look - before])))
+        totals.add(results)
+    if totals.tally not in history:
+        history.append(totals.tally)
+    return Report(
+        player=store.player,
+        first_seed=store.seeds.start,
+        tally=totals.tally,
+        confidence=confidence,
+        cpu_seconds=totals.seconds,
+        replayed=totals.replayed,
+        rechecks=rechecks(store, store.seeds.stop),
+        seeds=seeds,
+        effort={verdict: spread for verdict, spread in effort.items() if spread},
+        history=history,
+        passes=list(store.passes().values()),
+    )

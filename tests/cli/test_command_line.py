@@ -1,0 +1,126 @@
+"""What every command shares: help, bad input, signals and pipes."""
+
+import os
+import pty
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import solver
+from solver.cli import COMMANDS
+from tests.commands import ROOT, refusal, run, start
+from tests.formats.test_board_text import ENDGAME, WISP
+from tests.known import records
+
+
+def on_a_terminal(command, **environment):
+    leader, follower = pty.openpty()
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | environment
+    with start(command, stdout=follower, env=environment) as process:
+        assert process.wait(120) == 0
+        text = os.read(leader, 1 << 16).decode()
+    os.close(leader)
+    os.close(follower)
+    return text
+
+
+def test_help_and_the_api_load_neither_numba_nor_numpy():
+    script = (
+        "import sys; from solver import *; from solver.cli.main import cli; cli(['--help'], standalone_mode=False);"
+        "assert not {'numba', 'numpy', 'tqdm'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_help_has_an_example(command):
+    assert f"spidersolve {command}" in run(f"{command} --help").stdout.partition("Example")[2]
+
+
+def test_version():
+    assert run("--version").stdout == f"spidersolve {solver.__version__}\n"
+
+
+def test_the_shell_completes_games():
+    words = {"_SPIDERSOLVE_COMPLETE": "bash_complete", "COMP_WORDS": "spidersolve solve tar", "COMP_CWORD": "2"}
+    out, _ = start("", env=os.environ | words).communicate()
+    assert out.split() == ["plain,tarantula", "plain,tarantula-colour"]
+
+
+def test_games_lists_every_preset_and_warns_about_the_name():
+    text = run("games").stdout
+    assert [line.split()[0] for line in text.splitlines()[1:8]] == list(solver.PRESETS)
+    assert "PySolFC calls Tarantula" in text
+
+
+def test_deal_prints_the_fixture_boards():
+    for record in records("deals"):
+        assert run(f"deal {record['game']} --seed {record['seed']}").stdout == record["board"]
+    assert run("deal wisp --count 2").stdout == WISP + "\n" + run("deal wisp --seed 2").stdout
+
+
+def test_a_terminal_gets_columns_and_colour_unless_told_not_to():
+    assert "\x1b[31mK♥\x1b[0m" in on_a_terminal("deal wisp --seed 1")
+    plain = on_a_terminal("deal wisp --seed 1", NO_COLOR="1")
+    assert "\x1b" not in plain
+    assert ["K♥", "3♥", "2♠", "K♠", "9♦", "Q♦", "J♠"] in [line.split() for line in plain.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("solve wasp --seed 1", "unknown game 'wasp'"),
+        ("solve wisp", "--seed"),
+        ("solve --seed 1", "GAME"),
+        ("solve wisp --seed 0", "out of range"),
+        ("deal wisp --seed 99999999999999999999 --count 2", "out of range"),
+        ("solve wisp --count 0", "at least 1"),
+        ("solve wisp --seed 1 --memory 2", "memory must be at least"),
+        ("solve wisp --seed 1 --time-limit nan", "--time-limit"),
+        ("solve wisp --seed 1 --board -", "leave out --seed"),
+        ("solve --board missing.txt", "missing.txt: cannot read it"),
+        ("solve wisp --count 2 --format html", "one deal"),
+        ("solve wisp --count 1e12 --output missing/out", "cannot write"),
+        ("find wisp --count 1e12 --output missing/out", "cannot write"),
+        ("find wisp --unwinnable --difficulty easy", "one or the other"),
+        ("verify pyproject.toml", "no solutions"),
+        ("slove", "No such command"),
+    ],
+)
+def test_bad_input_gets_one_line(command, cause):
+    assert cause in refusal(command)
+
+
+@pytest.mark.parametrize("command", ["solve", "analyze", "find"])
+def test_unseen_cards_are_never_guessed(command):
+    assert "spidersolve hint" in refusal(f"{command} --board -", ENDGAME + "removed: H D C")
+
+
+@pytest.mark.parametrize("command", ["deal wisp --count 1e9", "solve tarantula --count 1e9"])
+def test_a_closed_pipe_is_quiet(command):
+    with start(command) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.wait(120) == 141
+        assert [line for line in process.stderr if not line.startswith("Compiling")] == []
+
+
+def test_ctrl_c_keeps_the_old_file(tmp_path):
+    (output := tmp_path / "out").write_text("old")
+    with start(f"solve tarantula --count 1e9 --output {output}") as process:
+        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_ctrl_c_stops_a_compile(tmp_path):
+    with start("solve wisp --seed 1", env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}) as process:
+        assert "Compiling" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=30) == ("", "")
+        assert process.returncode == 130
