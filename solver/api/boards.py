@@ -5,12 +5,14 @@ from itertools import chain
 from pathlib import Path
 
 from solver.formats.board import parse_boards
+from solver.formats.numbers import parse_seed
 from solver.formats.rules import Terms, all_terms, build_rules, read_rules_file, read_terms
 from solver.formats.source import open_input, read_typed
 from solver.game.board import Board
 from solver.game.errors import BadInput
+from solver.game.numbers import whole_number
 from solver.game.referee import Table
-from solver.game.rules import Rules, check_seeds
+from solver.game.rules import Rules
 from solver.runtime.startup import interruptibly
 
 Game = str | Rules
@@ -29,22 +31,23 @@ def rules(game: Game | None = None, file: str | Path | None = None, **changes: o
     return build_rules(game_terms(game, file, **changes))
 
 
-def deals(game: Game, seed: int = 1, count: int = 1) -> Iterator[Board]:
+def deals(game: Game, seed: int | str = 1, count: int = 1) -> Iterator[Board]:
     """The deals of `count` seeds from `seed` on, made as they are needed."""
     chosen = rules(game)
-    check_seeds(seed, count)
+    count = whole_number(count, "count")
+    first = parse_seed(seed, count)
 
     def start() -> Iterator[Board]:
         from solver.engine.core.shuffle import deal_boards
 
-        boards = deal_boards(chosen, seed, count)
+        boards = deal_boards(chosen, first, count)
         return chain([next(boards)], boards)  # the first deal is the one that compiles
 
     return chain.from_iterable(map(interruptibly, [start]))  # nothing is loaded until a board is asked for
 
 
-def deal(game: Game, seed: int) -> Board:
-    """PySolFC's deal of that number."""
+def deal(game: Game, seed: int | str) -> Board:
+    """PySolFC's deal of that number, which may also be text such as ms32000."""
     return next(deals(game, seed))
 
 

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from solver.game.errors import BadInput
-from solver.game.rules import check_seeds
+from solver.game.rules import FIRST_TWISTER_SEED, MAX_SEED, MS_OFFSET, check_seeds
 
 _NUMBER = re.compile(r"(-?\d{1,30}(?:\.\d{1,30})?(?:e\+?\d{1,2})?) ?([kmgt]?)", re.ASCII)
 _THOUSANDS = re.compile(r"\d{1,3}([, '])\d{3}(\1\d{3})*")
@@ -46,12 +46,26 @@ def parse_size(text: str) -> int:
     return int(number)
 
 
-def parse_seed(text: str) -> int:
-    """A deal number, perhaps pasted with a # and separators."""
-    if _GROUPED_SEED.fullmatch(text.strip()):
-        text = re.sub(r"\D", "", text)
+def parse_seed(seed: str | int, count: int = 1) -> int:
+    """The first of `count` seeds: a number, or text such as "#ms123", perhaps pasted with separators."""
+    if not isinstance(seed, str):
+        return check_seeds(seed, count).start
+    text, is_ms = re.subn(r"^(#?)\s*ms", r"\1", seed.strip().lower())
     try:
-        seed = parse_count(text)
+        number = parse_count(re.sub(r"\D", "", text) if _GROUPED_SEED.fullmatch(text) else text)
     except BadInput:
-        raise BadInput(f"{text[:40]!r} is not a seed, which is one whole number of up to 20 digits") from None
-    return check_seeds(seed)[0]
+        raise BadInput(f"{seed[:40]!r} is not a seed, which is a number of up to 20 digits, or like ms123") from None
+    first = check_seeds(min(number, MAX_SEED + 1), count).start  # no plain number may stand for an "ms" seed
+    if is_ms and first >= FIRST_TWISTER_SEED:
+        return check_seeds(MS_OFFSET + first, count).start
+    if is_ms and first + count > FIRST_TWISTER_SEED:
+        raise BadInput(
+            f"a range cannot cross ms{FIRST_TWISTER_SEED}, which is another deal than {FIRST_TWISTER_SEED}; "
+            f"split it there, or start at {first} to go on with the plain numbers"
+        )
+    return first
+
+
+def format_seed(seed: int) -> str:
+    """The seed as PySolFC takes it."""
+    return f"ms{seed - MS_OFFSET}" if seed > MS_OFFSET else str(seed)

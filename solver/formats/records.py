@@ -9,6 +9,7 @@ from itertools import chain, starmap
 from typing import Any, TextIO
 
 from solver.formats.board import format_board
+from solver.formats.numbers import format_seed
 from solver.formats.rules import format_terms, house_terms, parse_terms
 from solver.formats.source import at
 from solver.game.errors import BadInput
@@ -52,7 +53,7 @@ def solution_record(solution: Solution) -> Record:
     if format_terms(board.rules):
         record["rules"] = house_terms(board.rules)
     record |= {
-        "seed": None if board.seed is None else str(board.seed),
+        "seed": None if board.seed is None else format_seed(board.seed),
         "board": format_board(board),
         "verdict": solution.verdict.value,
         "moves": [step_record(step) for step in solution.steps],

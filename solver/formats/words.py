@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from solver.formats.numbers import format_seed
 from solver.formats.rules import describe_game
 from solver.game.board import Board
 from solver.game.cards import SUIT_SIGNS, faces
@@ -24,7 +25,7 @@ def as_typed(text: str, board: Board) -> str:
 
 
 def describe_deal(board: Board) -> str:
-    return describe_game(board.rules) + (f", seed {board.seed}" if board.seed else "")
+    return describe_game(board.rules) + (f", seed {format_seed(board.seed)}" if board.seed else "")
 
 
 def describe_step(step: Step) -> str:

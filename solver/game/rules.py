@@ -7,11 +7,17 @@ from functools import cached_property
 
 from solver.game.cards import SUITS, Card
 from solver.game.errors import BadInput
+from solver.game.numbers import whole_number
 
 MAX_RUNS = 8
 MAX_CARDS = 13 * MAX_RUNS
 MAX_COLUMNS = 12
 MAX_SEED = 10**20 - 1
+
+# PySolFC's "ms" numbers all use Microsoft's generator. The low ones are the plain seeds, and the rest lie above those.
+FIRST_TWISTER_SEED = 32000
+MAX_MS_NUMBER = 2**33 - 1
+MS_OFFSET = 10**21
 
 
 class Match(StrEnum):
@@ -128,11 +134,16 @@ def preset(name: str) -> Rules:
     raise BadInput(f"unknown game {name[:40]!r}; the games are {', '.join(PRESETS)}")
 
 
+def last_seed(first: int) -> int:
+    """Where the seeds from `first` on end. A range never leads from the plain seeds to the "ms" ones."""
+    return MS_OFFSET + MAX_MS_NUMBER if first >= MS_OFFSET + FIRST_TWISTER_SEED else MAX_SEED
+
+
 def check_seeds(first: int, count: int = 1) -> range:
     """The seeds from `first` on, if PySolFC has them all."""
+    first, count = whole_number(first, "seed"), whole_number(count, "count")
     if count < 1:
-        raise BadInput(f"the count must be at least 1, not {count}")
-    for seed in (first, first + count - 1):
-        if not 1 <= seed <= MAX_SEED:
-            raise BadInput(f"seed {seed} is out of range: seeds run from 1 to {MAX_SEED}")
+        raise BadInput("`count` must be at least 1")
+    if first < 1 or first + count - 1 > last_seed(first):
+        raise BadInput(f"a seed is out of range: seeds run from 1 to {MAX_SEED}, and from ms1 to ms{MAX_MS_NUMBER}")
     return range(first, first + count)

@@ -57,7 +57,8 @@ def pack_rules(rules: Rules) -> Record:
 
 def _link_kinds(game: Record) -> Array:
     cards, links = np.arange(CARDS, dtype=np.int16)[:, None], np.arange(LINKS, dtype=np.int16)
-    gap = (links & 15) - (cards & 15)
+    card_ranks, link_ranks = cards & 15, links & 15
+    gap = link_ranks - card_ranks
     in_group, in_run = (values[links] == values[cards] + 1 for values in (game.group_value, game.run_value))
     breaks = np.select([gap > 0, gap == 0, gap == -1], [Lies.ON_HIGHER, Lies.ON_EQUAL, Lies.ON_CHILD], Lies.ON_LOWER)
     lies = np.select(
@@ -65,7 +66,7 @@ def _link_kinds(game: Record) -> Array:
         [Lies.IN_RUN, Lies.IN_GROUP, Lies.ON_FLOOR, breaks + ON_HIDDEN, Lies.ON_PARENT],
         breaks,
     )
-    return 16 * lies + (cards & 15)
+    return 16 * lies + card_ranks
 
 
 def pack_board(board: Board) -> Record:
@@ -86,7 +87,7 @@ def _pack_board(board: Board) -> Record:
             below[code], top[column] = link, code
             if value[link] != value[code] + 1:
                 head[column] = code
-            link = code | HIDDEN * (height < hidden)
+            link = (code | HIDDEN) if height < hidden else code
     position.stock, position.undealt = stock[0] if stock else FLOOR, len(stock)
     below[stock[:-1]] = stock[1:]
     return position
@@ -132,8 +133,11 @@ def unpack_line(line: Array) -> tuple[Move, ...]:
 
 @cache
 def _unpack_move(move: int) -> Move:
-    card, source, target, count = move & 255, move >> 8 & 15, move >> 12 & 15, move >> 16
-    return Deal() if card == DEAL else Remove(source) if card == REMOVE else Shift(source, target, count)
+    # From the highest bits down:  count | target (4) | source (4) | card (8)
+    count, target, source, card = move >> 16, (move >> 12) & 15, (move >> 8) & 15, move & 255
+    if card == DEAL:
+        return Deal()
+    return Remove(source) if card == REMOVE else Shift(source, target, count)
 
 
 def pack_line(moves: tuple[Move, ...]) -> Array:
@@ -143,5 +147,7 @@ def pack_line(moves: tuple[Move, ...]) -> Array:
 
 def _pack_move(move: Move) -> int:
     if isinstance(move, Shift):
-        return move.count << 16 | move.target << 12 | move.source << 8
-    return move.source << 8 | REMOVE if isinstance(move, Remove) else DEAL
+        return (move.count << 16) | (move.target << 12) | (move.source << 8)
+    if isinstance(move, Remove):
+        return (move.source << 8) | REMOVE
+    return DEAL

@@ -10,13 +10,13 @@ from solver.engine.core.jit import Array, Record, entry, kernel
 from solver.engine.core.packing import pack_rules, unpack_board
 from solver.engine.core.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION
 from solver.game.board import Board
-from solver.game.rules import Rules
+from solver.game.rules import FIRST_TWISTER_SEED, MS_OFFSET, Rules
 
-FIRST_TWISTER_SEED = 32000
 _BLOCK = 1024  # deals made in one call
 # Seeding the Mersenne Twister is one long chain of multiplications, so many seeds go through it side by side.
 _ABREAST = 64
 _WORDS, _TWIST_OFFSET = 624, 397
+_WORD_MASK = 0xFFFFFFFF
 
 
 def deal_boards(rules: Rules, first: int, count: int) -> Iterator[Board]:
@@ -31,21 +31,26 @@ def deal_positions(rules: Rules, first: int, count: int) -> Iterator[tuple[int, 
     end = first + count
     while first < end:
         # Seeds in a block share their generator, and all but the lowest of their 32-bit words.
-        boundary = FIRST_TWISTER_SEED if first < FIRST_TWISTER_SEED else (first | 0xFFFFFFFF) + 1
+        boundary = FIRST_TWISTER_SEED if first < FIRST_TWISTER_SEED else (first | _WORD_MASK) + 1
         positions = np.zeros(min(end, boundary, first + _BLOCK) - first, POSITION)
-        words = np.array([first >> bits & 0xFFFFFFFF for bits in range(0, first.bit_length(), 32)], uint32)
-        _deal(pack_rules(rules), words, state, packs, positions)
+        words = np.array([(first >> bits) & _WORD_MASK for bits in range(0, first.bit_length(), 32)], uint32)
+        _deal(pack_rules(rules), _ms_number(first), words, state, packs, positions)
         yield first, positions
         first += len(positions)
 
 
+def _ms_number(seed: int) -> int:
+    """What Microsoft's generator starts from, or 0 for a seed of the Mersenne Twister."""
+    return seed if seed < FIRST_TWISTER_SEED else max(seed - MS_OFFSET, 0)
+
+
 @entry
-def _deal(game: Record, words: Array, state: Array, packs: Array, positions: Array) -> None:
+def _deal(game: Record, ms_number: int, words: Array, state: Array, packs: Array, positions: Array) -> None:
     for start in range(0, len(positions), _ABREAST):
         count = min(_ABREAST, len(positions) - start)
-        if len(words) == 1 and words[0] < FIRST_TWISTER_SEED:
+        if ms_number:
             for lane in range(count):
-                _shuffle_like_freecell(game, words[0] + start + lane, packs[lane])
+                _shuffle_like_freecell(game, ms_number + start + lane, packs[lane])
         else:
             _seed_twisters(words, start, count, state)
             _shuffle_with_twisters(game, count, state, packs)
@@ -55,15 +60,25 @@ def _deal(game: Record, words: Array, state: Array, packs: Array, positions: Arr
 
 
 @kernel
-def _shuffle_like_freecell(game: Record, seed: int, pack: Array) -> None:
+def _shuffle_like_freecell(game: Record, number: int, pack: Array) -> None:
     # FreeCell orders a single deck by rank, and then as clubs, diamonds, hearts, spades.
     by_rank = game.cards == 52 and game.king == 13
     for index in range(game.cards):
-        pack[index] = game.pack[index // 4 + 13 * (-index & 3) if by_rank else index]
+        rank, suit = index // 4, (-index) & 3
+        pack[index] = game.pack[13 * suit + rank if by_rank else index]
+    state = number
     for last in range(game.cards - 1, 0, -1):
-        seed = (seed * 214013 + 2531011) & 0x7FFFFFFF
-        other = (seed >> 16) % (last + 1)
+        state = (state * 214013 + 2531011) & _WORD_MASK
+        other = _freecell_draw(number, state >> 16) % (last + 1)
         pack[last], pack[other] = pack[other], pack[last]
+
+
+@kernel
+def _freecell_draw(number: int, bits: int) -> int:
+    """Microsoft's generator has 2**31 deals. Higher game numbers get others by reading its 16 bits differently."""
+    if number < 2**31:
+        return bits & 0x7FFF
+    return (bits | 0x8000) if number < 2**32 else bits + 1
 
 
 @kernel
@@ -73,13 +88,15 @@ def _seed_twisters(words: Array, start: int, count: int, state: Array) -> None:
     for index in range(_WORDS):
         for lane in range(count):
             state[index, lane] = word
-        word = uint32(1812433253 * (word ^ word >> 30) + index + 1)
+        folded = word ^ (word >> 30)
+        word = uint32(1812433253 * folded + index + 1)
     previous, place = 0, 0
     for step in range(2 * _WORDS - 1):
         index = previous + 1 if previous < _WORDS - 1 else 1
         if step < _WORDS:
             lowest = place == 0
-            _stir(state[index], state[previous], count, 1664525, words[place] + place + lowest * start, lowest)
+            seed_word = words[place] + (start if lowest else 0)  # only the lowest word differs between seeds
+            _stir(state[index], state[previous], count, 1664525, seed_word + place, lowest)
             place = place + 1 if place + 1 < len(words) else 0
         else:
             _stir(state[index], state[previous], count, 1566083941, -index, False)
@@ -91,7 +108,8 @@ def _seed_twisters(words: Array, start: int, count: int, state: Array) -> None:
 @kernel
 def _stir(row: Array, previous: Array, count: int, factor: int, addend: int, per_lane: bool) -> None:
     for lane in range(count):
-        mixed = uint32(uint32(previous[lane] ^ previous[lane] >> 30) * uint32(factor))
+        folded = uint32(previous[lane] ^ (previous[lane] >> 30))
+        mixed = uint32(folded * uint32(factor))
         row[lane] = uint32(row[lane] ^ mixed) + uint32(addend + per_lane * lane)
 
 
@@ -118,12 +136,14 @@ def _shuffle_with_twisters(game: Record, count: int, state: Array, packs: Array)
 def _draw(row: Array, following: Array, distant: Array, count: int) -> None:
     """Replace a row of state with the generators' next outputs."""
     for lane in range(count):
-        bits = uint32(row[lane] & 0x80000000 | following[lane] & 0x7FFFFFFF)
-        bits = uint32(distant[lane] ^ bits >> 1 ^ (bits & 1) * 0x9908B0DF)
-        bits = uint32(bits ^ bits >> 11)
-        bits = uint32(bits ^ bits << 7 & 0x9D2C5680)
-        bits = uint32(bits ^ bits << 15 & 0xEFC60000)
-        row[lane] = bits ^ bits >> 18
+        joined = uint32((row[lane] & 0x80000000) | (following[lane] & 0x7FFFFFFF))
+        twisted = (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
+        bits = uint32(distant[lane] ^ twisted)
+        # Tempering.
+        bits = uint32(bits ^ (bits >> 11))
+        bits = uint32(bits ^ ((bits << 7) & 0x9D2C5680))
+        bits = uint32(bits ^ ((bits << 15) & 0xEFC60000))
+        row[lane] = bits ^ (bits >> 18)
 
 
 @kernel
@@ -144,7 +164,7 @@ def _lay_out(game: Record, pack: Array, position: Record) -> None:
     for index in range(game.laid_out):
         card, column = pack[last - index], game.column_of[index]
         under = position.top[column]
-        position.below[card] = FLOOR if under == FLOOR else under | HIDDEN
+        position.below[card] = FLOOR if under == FLOOR else (under | HIDDEN)
         position.top[column] = card
     for column in range(LANES):
         position.top[column] = position.head[column] = position.top[column] if column < game.columns else NO_COLUMN
