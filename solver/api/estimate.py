@@ -15,9 +15,9 @@ from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.rules import Rules
 from solver.runtime.workers import usable_cores
-from solver.study.findings import Estimate, Progress
-from solver.study.plan import Plan
-from solver.study.records import row_writer
+from solver.study.exports import row_writer
+from solver.study.request import Request
+from solver.study.win_rate import Estimate, Progress
 
 
 def estimate(
@@ -59,7 +59,7 @@ def estimate(
     if strength and recheck:
         raise BadInput("only proved losses can be rechecked, and the blind player's resignations prove nothing")
     path = None if store is None else Path(store)
-    plan = Plan(seed, len(boards) or count, precision, confidence, boards, path, recheck, sample)
+    request = Request(seed, len(boards) or count, precision, confidence, boards, path, recheck, sample)
     who = Player(chosen, replace(settings, budget=settings.budget_in_force), strength)
 
     from solver.study.pool import Pool, Threads
@@ -72,11 +72,11 @@ def estimate(
 
             pool = stack.enter_context(connect(scheduler))
         writer = None
-        if plan.store:
+        if request.store:
             from solver.study.store import open_writer
 
-            writer = stack.enter_context(open_writer(plan.store, who, seed, create=plan.adds_deals))
-        return Study(plan, who, pool, writer, row_writer(csv, who, seeded=not boards), progress).run()
+            writer = stack.enter_context(open_writer(request.store, who, seed, create=request.adds_deals))
+        return Study(request, who, pool, writer, row_writer(csv, who, seeded=not boards), progress).run()
 
 
 def _shared_rules(boards: tuple[Board, ...]) -> Rules:

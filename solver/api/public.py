@@ -25,7 +25,7 @@ from solver.results.analysis import Analysis
 from solver.results.hint import Hint
 from solver.results.solution import Grade, Solution
 from solver.results.verdict import Verdict
-from solver.study.findings import Estimate, Interrupted, Report
+from solver.study.win_rate import Estimate, Interrupted, Report
 
 __all__ = [
     "PRESETS",

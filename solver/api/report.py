@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import TextIO
 
-from solver.study.findings import Report
+from solver.study.exports import row_writer
 from solver.study.plot import open_plot
-from solver.study.records import row_writer
 from solver.study.statistics import check_confidence
+from solver.study.win_rate import Report
 
 
 def report(

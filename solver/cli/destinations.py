@@ -11,7 +11,7 @@ from typing import TextIO
 
 from solver.formats.output import open_output
 from solver.game.errors import BadInput
-from solver.study.findings import Interrupted
+from solver.study.win_rate import Interrupted
 
 
 def check_distinct(paths: dict[str, str | Path | None]) -> None:

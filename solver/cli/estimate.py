@@ -1,4 +1,5 @@
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import click
@@ -6,13 +7,14 @@ import click
 from solver.api import estimate as api
 from solver.cli.destinations import check_distinct, open_study_output
 from solver.cli.options import COUNT, FILE, Selection, deal_options, limit_options, output_options, player_options
-from solver.cli.study_bar import study_bar
+from solver.cli.progress import progress_bar
 from solver.cli.study_options import SHARE, confidence_option
-from solver.study.findings import Interrupted
-from solver.study.records import estimate_json
-from solver.study.summary import estimate_text
+from solver.study.exports import estimate_json
+from solver.study.summary import describe_interval, estimate_text
+from solver.study.win_rate import Interrupted, Progress, Purpose
 
 FORMATS = {"text": estimate_text, "json": estimate_json}
+UNITS = {Purpose.PLAY: "deals", Purpose.RETRY: "retries", Purpose.RECHECK: "rechecks"}
 
 
 @click.command()
@@ -40,9 +42,28 @@ def estimate(selection: Selection, csv: str | None, form: str, output: str | Non
     game = selection.rules if selection.board_file is None else selection.file_boards()
     with open_study_output(output) as stream, nullcontext() if csv is None else open_study_output(csv) as rows:
         try:
-            with study_bar() as progress:
+            with _show_progress() as progress:
                 found = api.estimate(game, selection.count, selection.seed or 1, csv=rows, progress=progress, **options)
         except Interrupted as stop:
             stream.write(FORMATS[form](stop.estimate))
             raise
         stream.write(FORMATS[form](found))
+
+
+@contextmanager
+def _show_progress() -> Iterator[Callable[[Progress], None]]:
+    """A function that shows each stage of a study on a bar of its own."""
+    stage: tuple[Purpose, int | None] | None = None
+    advance: Callable[..., None]
+
+    def show(progress: Progress) -> None:
+        nonlocal stage, advance
+        purpose, done, total, interval = progress
+        if stage != (purpose, total):
+            stage = purpose, total
+            bar.close()
+            advance = bar.enter_context(progress_bar(UNITS[purpose], total, start=done))
+        advance(done, describe_interval(interval) if interval else "")
+
+    with ExitStack() as bar:
+        yield show

@@ -5,7 +5,7 @@ from solver.cli.destinations import check_distinct
 from solver.cli.options import FILE, output_options
 from solver.cli.study_options import confidence_option
 from solver.formats.output import open_output
-from solver.study.records import report_json
+from solver.study.exports import report_json
 from solver.study.summary import report_text
 
 FORMATS = {"text": report_text, "json": report_json}

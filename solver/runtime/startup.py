@@ -5,6 +5,8 @@ from concurrent.futures import Future
 from threading import Thread
 from typing import TypeVar
 
+from solver.runtime.waiting import result_of
+
 Result = TypeVar("Result")
 
 
@@ -19,4 +21,4 @@ def interruptibly(function: Callable[[], Result]) -> Result:
             future.set_exception(error)
 
     Thread(target=run, daemon=True).start()
-    return future.result()
+    return result_of(future)

@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
 from solver.game.errors import BadInput
+from solver.runtime.waiting import result_of, take
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,12 +49,12 @@ def in_order(
         pending[-1].add_done_callback(lambda _: finished.put(None))
         unfinished += 1
         while unfinished >= QUEUED * threads():
-            finished.get()
+            take(finished)
             unfinished -= 1
         while pending and (pending[0].done() or len(pending) >= ahead * threads()):
-            yield pending.popleft().result()
+            yield result_of(pending.popleft())
     while pending:
-        yield pending.popleft().result()
+        yield result_of(pending.popleft())
 
 
 def ordered_map(
@@ -82,10 +83,15 @@ def stopping(engine: Stoppable) -> Iterator[None]:
         engine.stop()
 
 
-def threads(engine: Stoppable, jobs: int | None) -> int:
+def job_count(jobs: int | None) -> int:
+    """The jobs asked for, or one for each usable core."""
     if jobs is not None and jobs < 1:
-        raise BadInput(f"jobs must be at least 1, not {jobs}")
-    return min(jobs or usable_cores(), engine.max_jobs)
+        raise BadInput(f"`jobs` must be at least 1, not {jobs}")
+    return jobs or usable_cores()
+
+
+def threads(engine: Stoppable, jobs: int | None) -> int:
+    return min(job_count(jobs), engine.max_jobs)
 
 
 def spread(

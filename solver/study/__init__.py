@@ -1,4 +1,4 @@
-"""Win rates over many deals: the plan, the store, statistics, the cluster, and how a study is written out.
+"""Win rates over many deals: the request, the store, statistics, the cluster, and how a study is written out.
 
 It imports any folder but `api` and `cli`.
 """

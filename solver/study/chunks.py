@@ -30,7 +30,7 @@ class Chunk(NamedTuple):
     boards: Sequence[Board] = ()
 
 
-class Results(NamedTuple):
+class Played(NamedTuple):
     """A ROW for each deal from seed `first` on, and the CPU seconds that they took."""
 
     first: int
@@ -40,12 +40,12 @@ class Results(NamedTuple):
     def seeds_with(self, verdict: int) -> list[int]:
         return [self.first + offset for offset in np.flatnonzero(self.rows["verdict"] == verdict).tolist()]
 
-    def head(self, count: int) -> "Results":
+    def head(self, count: int) -> "Played":
         """At most `count` deals, with their share of the time."""
         if count >= len(self.rows):
             return self
         effort = self.rows["positions"] + 1
-        return Results(self.first, self.rows[:count], self.seconds * float(effort[:count].sum() / effort.sum()))
+        return Played(self.first, self.rows[:count], self.seconds * float(effort[:count].sum() / effort.sum()))
 
 
 def tally(rows: NDArray[np.void]) -> Tally:
@@ -53,15 +53,15 @@ def tally(rows: NDArray[np.void]) -> Tally:
 
 
 class Totals:
-    """What a series of Results adds up to."""
+    """What a series of Played adds up to."""
 
     def __init__(self) -> None:
         self.tally, self.replayed, self.seconds = Tally(), 0, 0.0
 
-    def add(self, results: Results) -> None:
-        self.tally = self.tally.plus(tally(results.rows))
-        self.replayed += int(np.count_nonzero(results.rows["replayed"]))
-        self.seconds += results.seconds
+    def add(self, played: Played) -> None:
+        self.tally = self.tally.plus(tally(played.rows))
+        self.replayed += int(np.count_nonzero(played.rows["replayed"]))
+        self.seconds += played.seconds
 
 
 def sample(seeds: range, first: int) -> list[int]:
@@ -82,7 +82,7 @@ def sample(seeds: range, first: int) -> list[int]:
     return picked
 
 
-def play(player: Player, engine: Engine, chunk: Chunk) -> Results:
+def play(player: Player, engine: Engine, chunk: Chunk) -> Played:
     """Play a chunk on the calling thread."""
     started = time.thread_time()
     rows = np.zeros(len(chunk.seeds), ROW)
@@ -91,7 +91,7 @@ def play(player: Player, engine: Engine, chunk: Chunk) -> Results:
             deal = f"{'board' if chunk.boards else 'seed'} {chunk.seeds[offset]}"
             raise SolverError(f"the referee rejected the line found for {deal}; please report this bug")
         rows["replayed"][offset] = True
-    return Results(chunk.seeds.start, rows, time.thread_time() - started)
+    return Played(chunk.seeds.start, rows, time.thread_time() - started)
 
 
 SampledWins = Iterator[tuple[int, Board, Sequence[Move]]]

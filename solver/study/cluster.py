@@ -17,7 +17,7 @@ from solver.engine.player import Engine, Player
 from solver.extras import require
 from solver.game.errors import BadInput, SolverError
 from solver.runtime.workers import in_order
-from solver.study.chunks import Chunk, Results, play
+from solver.study.chunks import Chunk, Played, play
 from solver.study.pool import AHEAD
 from solver.study.version import solver_version
 
@@ -38,7 +38,7 @@ class Cluster:
             if refusal:
                 raise SolverError(refusal)
 
-    def play(self, player: Player, chunks: Iterable[Chunk]) -> Generator[Results, None, None]:
+    def play(self, player: Player, chunks: Iterable[Chunk]) -> Generator[Played, None, None]:
         def submit(chunk: Chunk) -> Any:
             # Pickled by hand, the job is mere bytes to a scheduler, which then needs no solver of its own.
             return self._client.submit(self._call, pickle.dumps((player, chunk)), pure=False)
@@ -97,10 +97,10 @@ def _versioned_call(wanted: str) -> Callable[[bytes | None], bytes | str]:
     return play_chunk
 
 
-def _accept(answer: bytes | str) -> Results:
+def _accept(answer: bytes | str) -> Played:
     if isinstance(answer, str):
         raise SolverError(answer)
-    results: Results = pickle.loads(answer)
+    results: Played = pickle.loads(answer)
     return results
 
 

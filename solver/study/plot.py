@@ -10,8 +10,8 @@ from solver.extras import require
 from solver.formats.output import open_output
 from solver.game.errors import BadInput
 from solver.results.verdict import LOST, UNKNOWN, WON
-from solver.study.findings import Report
 from solver.study.summary import describe_rate, describe_study
+from solver.study.win_rate import Report
 
 KINDS = ("png", "svg", "pdf")
 COLOURS = {WON: "#0072b2", LOST: "#d55e00", UNKNOWN: "#555555"}  # told apart with any colour vision

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from solver.engine.settings import Settings
 from solver.results.verdict import LOST, UNKNOWN, WON
-from solver.study.findings import Purpose, Recheck
 from solver.study.version import solver_version
+from solver.study.win_rate import Purpose, Recheck
 
 if TYPE_CHECKING:
     from solver.study.store import Store
@@ -25,16 +25,16 @@ def to_retry(store: Store, stop: int, settings: Settings) -> list[int]:
     tried = {seed for number in futile for seed in store.revisits(number)}
     return [
         seed
-        for results in store.read(stop)
-        if store.first_pass(results.first) not in futile
-        for seed in results.seeds_with(UNKNOWN)
+        for played in store.read(stop)
+        if store.first_pass(played.first) not in futile
+        for seed in played.seeds_with(UNKNOWN)
         if seed not in tried
     ]
 
 
 def to_recheck(store: Store, stop: int, settings: Settings, sample: int | None) -> list[int]:
     """The lost seeds below `stop`, or a sample of them, without those that such a recheck has already had."""
-    losses = {seed for results in store.read(stop) for seed in results.seeds_with(LOST)}
+    losses = {seed for played in store.read(stop) for seed in played.seeds_with(LOST)}
     done: set[int] = set()
     for number, earlier in store.passes().items():
         if earlier.purpose is Purpose.RECHECK:

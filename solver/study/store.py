@@ -15,9 +15,9 @@ from solver.engine.settings import Settings
 from solver.game.errors import BadInput, SolverError
 from solver.game.rules import Rules
 from solver.results.verdict import WON
-from solver.study.chunks import ROW, Results
-from solver.study.findings import Pass, Purpose
+from solver.study.chunks import ROW, Played
 from solver.study.version import solver_version
+from solver.study.win_rate import Pass, Purpose
 
 APPLICATION_ID = int.from_bytes(b"SPDR")
 FORMAT = 1
@@ -52,7 +52,7 @@ class Store:
         [(count,)] = database.execute("SELECT coalesce(sum(count), 0) FROM chunks")
         self.seeds = range(self._first, self._first + count)  # as of opening
 
-    def read(self, stop: int) -> Iterator[Results]:
+    def read(self, stop: int) -> Iterator[Played]:
         """The best that is known of each stored seed below `stop`."""
         seed = self._first
         while seed < min(stop, self.seeds.stop):
@@ -83,13 +83,13 @@ class Store:
         found = self._database.execute("SELECT deal, verdict FROM revisits WHERE pass = ?", (number,))
         return {self._first + deal: verdict for deal, verdict in found.fetchall()}
 
-    def _chunk(self, start: int, most: int) -> Results:
+    def _chunk(self, start: int, most: int) -> Played:
         query = "SELECT results, seconds FROM chunks WHERE deal = ? AND length(results) = count * ?"
         found = self._database.execute(query, (start, ROW.itemsize)).fetchall()
         if not found:
             raise BadInput(f"the store is damaged: the chunk at seed {self._first + start} is missing or cut short")
         [(blob, seconds)] = found
-        first, rows, seconds = Results(self._first + start, np.frombuffer(blob, ROW).copy(), seconds).head(most)
+        first, rows, seconds = Played(self._first + start, np.frombuffer(blob, ROW).copy(), seconds).head(most)
         revisits = self._database.execute(
             "SELECT deal, purpose, seconds, verdict, positions FROM revisits JOIN passes USING (pass)"
             " WHERE deal >= ? AND deal < ? ORDER BY revisits.rowid",
@@ -101,7 +101,7 @@ class Store:
             # A recheck that meets a limit says nothing against the first proof. Only a win does.
             if purpose == Purpose.RETRY or verdict == WON:
                 rows[deal - start] = verdict, verdict == WON, positions
-        return Results(first, rows, seconds)
+        return Played(first, rows, seconds)
 
 
 class Writer(Store):
@@ -110,11 +110,11 @@ class Writer(Store):
     def __init__(self, database: sqlite3.Connection, settings: Settings) -> None:
         super().__init__(database)
         self._settings = settings
-        self._unsaved: list[tuple[Purpose, Results]] = []
+        self._unsaved: list[tuple[Purpose, Played]] = []
         self._unsaved_seconds = 0.0
         self._saved_at = time.monotonic()
 
-    def add(self, purpose: Purpose, results: Results) -> None:
+    def add(self, purpose: Purpose, results: Played) -> None:
         """Keep the next seeds of the range, or one seed that was played again and replayed if won."""
         self._unsaved.append((purpose, results))
         self._unsaved_seconds += results.seconds

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from solver.engine.player import Player
 from solver.game.rules import MAX_SEED
 from solver.runtime.interrupts import uninterrupted
-from solver.study.chunks import Chunk, Results, Totals, sample
-from solver.study.findings import Estimate, Interrupted, Progress, Purpose
-from solver.study.plan import Plan
+from solver.study.chunks import Chunk, Played, Totals, sample
 from solver.study.pool import Pool
+from solver.study.request import Request
 from solver.study.revisits import rechecks, to_recheck, to_retry
 from solver.study.statistics import Ending, next_look, reason_to_stop
+from solver.study.win_rate import Estimate, Interrupted, Progress, Purpose
 
 if TYPE_CHECKING:
     from solver.study.store import Writer
@@ -26,19 +26,19 @@ class Study:
 
     def __init__(
         self,
-        plan: Plan,
+        request: Request,
         player: Player,
         pool: Pool,
         store: Writer | None,
-        record: Callable[[Results], None],
+        record: Callable[[Played], None],
         progress: Callable[[Progress], None],
     ) -> None:
-        self._plan, self._player, self._pool, self._store = plan, player, pool, store
+        self._request, self._player, self._pool, self._store = request, player, pool, store
         self._record, self._progress = record, progress
         self._totals = Totals()  # from the first seed on
         self._fresh = Totals()  # of this run alone, which sets the pace
-        self._stop = MAX_SEED + 1 if plan.count is None else plan.first + plan.count
-        if store and not plan.adds_deals:
+        self._stop = MAX_SEED + 1 if request.count is None else request.first + request.count
+        if store and not request.adds_deals:
             self._stop = min(self._stop, store.seeds.stop)
 
     def run(self) -> Estimate:
@@ -50,17 +50,17 @@ class Study:
             ending = self._ending() or self._extend()
         except KeyboardInterrupt:
             ending = Ending.INTERRUPTED
-        plan, totals = self._plan, self._totals
+        request, totals = self._request, self._totals
         estimate = Estimate(
             player=self._player,
-            first_seed=None if plan.boards else plan.first,
+            first_seed=None if request.boards else request.first,
             tally=totals.tally,
-            confidence=plan.confidence,
+            confidence=request.confidence,
             cpu_seconds=totals.seconds,
             replayed=totals.replayed,
             rechecks=rechecks(self._store, self._next_seed) if self._store else (),
             seconds=time.perf_counter() - started,
-            precision=plan.precision,
+            precision=request.precision,
             ending=ending,
         )
         if ending is Ending.INTERRUPTED:
@@ -69,13 +69,13 @@ class Study:
 
     @property
     def _next_seed(self) -> int:
-        return self._plan.first + self._totals.tally.deals
+        return self._request.first + self._totals.tally.deals
 
     def _resume(self, store: Writer) -> None:
         settings = self._player.settings
         try:
-            if self._plan.recheck:
-                self._revisit(store, Purpose.RECHECK, to_recheck(store, self._stop, settings, self._plan.sample))
+            if self._request.recheck:
+                self._revisit(store, Purpose.RECHECK, to_recheck(store, self._stop, settings, self._request.sample))
             else:
                 self._revisit(store, Purpose.RETRY, to_retry(store, self._stop, settings))
         except KeyboardInterrupt:
@@ -88,53 +88,55 @@ class Study:
             return
         # These are the hard deals, so each is a chunk of its own, and replaying every win costs next to nothing.
         chunks = (Chunk(range(seed, seed + 1), sample=[0]) for seed in seeds)
-        with closing(self._pool.play(self._player, chunks)) as played:
+        with closing(self._pool.play(self._player, chunks)) as stream:
             self._progress(Progress(purpose, 0, len(seeds)))
-            for done, results in enumerate(played, 1):
+            for done, played in enumerate(stream, 1):
                 with uninterrupted():
-                    store.add(purpose, results)
+                    store.add(purpose, played)
                 self._progress(Progress(purpose, done, len(seeds)))
 
     def _count_stored(self, store: Writer) -> None:
         store.commit()
-        for results in store.read(self._stop):
+        for played in store.read(self._stop):
             with uninterrupted():
-                self._count(results)
+                self._count(played)
 
     def _extend(self) -> Ending:
-        with closing(self._pool.play(self._player, self._chunks(self._next_seed))) as played:
+        with closing(self._pool.play(self._player, self._chunks(self._next_seed))) as stream:
             self._show_progress()
             while not (ending := self._ending()):
-                results = next(played)
+                played = next(stream)
                 with uninterrupted():  # or the store, the record and the count could disagree
                     if self._store:
-                        self._store.add(Purpose.PLAY, results)
-                    self._count(results)
-                self._fresh.add(results)
+                        self._store.add(Purpose.PLAY, played)
+                    self._count(played)
+                self._fresh.add(played)
                 self._show_progress()
         return ending
 
     def _chunks(self, seed: int) -> Iterator[Chunk]:
         """Cut the seeds from `seed` on into chunks that last about as long as the pool likes."""
-        first, fresh = self._plan.first, self._fresh
+        first, fresh = self._request.first, self._fresh
         while seed < self._stop:
             # Never more deals than the pace rests on, because a few easy deals say little about the next ones.
             size = int(fresh.tally.deals * self._pool.chunk_seconds / max(fresh.seconds, self._pool.chunk_seconds))
             stop = min(seed + max(size, 1), self._stop)
-            if self._plan.precision is not None:
+            if self._request.precision is not None:
                 stop = min(stop, first + next_look(seed - first))
             seeds, seed = range(seed, stop), stop
-            yield Chunk(seeds, sample(seeds, first), self._plan.boards[seeds.start - first : stop - first])
+            yield Chunk(seeds, sample(seeds, first), self._request.boards[seeds.start - first : stop - first])
 
-    def _count(self, results: Results) -> None:
-        self._record(results)
-        self._totals.add(results)
+    def _count(self, played: Played) -> None:
+        self._record(played)
+        self._totals.add(played)
 
     def _ending(self) -> Ending | None:
-        precision, confidence = self._plan.precision, self._plan.confidence
+        precision, confidence = self._request.precision, self._request.confidence
         reason = None if precision is None else reason_to_stop(self._totals.tally, precision, confidence)
         return reason or (Ending.COUNT if self._next_seed == self._stop else None)
 
     def _show_progress(self) -> None:
         tally = self._totals.tally
-        self._progress(Progress(Purpose.PLAY, tally.deals, self._plan.count, tally.interval(self._plan.confidence)))
+        self._progress(
+            Progress(Purpose.PLAY, tally.deals, self._request.count, tally.interval(self._request.confidence))
+        )

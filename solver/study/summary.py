@@ -1,4 +1,4 @@
-"""A study's findings in words."""
+"""A study's results in words."""
 
 import math
 import textwrap
@@ -9,9 +9,9 @@ from solver.formats.rules import describe_game
 from solver.formats.words import plural
 from solver.game.rules import Removal, Rules
 from solver.results.verdict import LOST, UNKNOWN, WON
-from solver.study.findings import Estimate, Findings, Recheck, Report
-from solver.study.records import PERCENTILES
+from solver.study.exports import PERCENTILES
 from solver.study.statistics import Ending, Interval
+from solver.study.win_rate import Estimate, Recheck, Report, WinRate
 
 WIDTH = 100
 SEEDS_SHOWN = 100
@@ -20,7 +20,7 @@ SEEDS_SHOWN = 100
 def estimate_text(estimate: Estimate) -> str:
     limits = _limits(estimate.player.settings)
     return _page(
-        *_findings(estimate),
+        *_win_rate(estimate),
         _prose(f"The unknown deals met a limit. To decide more of them, raise {limits}.") if estimate.unknown else "",
         _prose(describe_ending(estimate), _work(estimate), f"This run took {_duration(estimate.seconds)}."),
     )
@@ -28,10 +28,10 @@ def estimate_text(estimate: Estimate) -> str:
 
 def report_text(report: Report) -> str:
     seed_lists = (_seed_list(verdict, seeds) for verdict, seeds in report.seeds.items() if seeds)
-    return _page(*_findings(report), *seed_lists, _effort_table(report), _pass_table(report), _prose(_work(report)))
+    return _page(*_win_rate(report), *seed_lists, _effort_table(report), _pass_table(report), _prose(_work(report)))
 
 
-def describe_study(found: Findings) -> str:
+def describe_study(found: WinRate) -> str:
     """Such as "wisp, seeds 1 to 2000"."""
     game, first = describe_game(found.player.rules), found.first_seed
     if not found.deals:
@@ -41,7 +41,7 @@ def describe_study(found: Findings) -> str:
     return f"{game}, seed {first}" if found.deals == 1 else f"{game}, seeds {first} to {first + found.deals - 1}"
 
 
-def describe_rate(found: Findings) -> str:
+def describe_rate(found: WinRate) -> str:
     player = found.player
     who = "A player who knows every card can win"
     if player.blind:
@@ -75,7 +75,7 @@ def describe_ending(estimate: Estimate) -> str:
     return f"The precision of {goal} is reached."
 
 
-def _findings(found: Findings) -> Iterator[str]:
+def _win_rate(found: WinRate) -> Iterator[str]:
     yield describe_study(found)
     if not found.deals:
         return
@@ -153,7 +153,7 @@ def _limits(settings: Settings) -> str:
     return f"--budget (now {settings.budget:,} positions){clock} or --memory (now {settings.memory >> 20}M)"
 
 
-def _work(found: Findings) -> str:
+def _work(found: WinRate) -> str:
     if not found.deals:
         return ""
     return f"The referee replayed {found.replayed:,} of the wins. CPU time: {_duration(found.cpu_seconds)}."

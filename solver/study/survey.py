@@ -5,29 +5,29 @@ from collections.abc import Callable
 import numpy as np
 
 from solver.results.verdict import LOST, UNKNOWN, WON, Verdict
-from solver.study.chunks import Results, Totals, tally
-from solver.study.findings import Effort, Report
+from solver.study.chunks import Played, Totals, tally
 from solver.study.revisits import rechecks
 from solver.study.statistics import Tally, next_look
 from solver.study.store import Store
+from solver.study.win_rate import Effort, Report
 
 
-def survey(store: Store, confidence: float, record: Callable[[Results], None]) -> Report:
+def survey(store: Store, confidence: float, record: Callable[[Played], None]) -> Report:
     verdicts, totals = store.player.verdicts, Totals()
     seeds: dict[Verdict, list[int]] = {verdicts[LOST]: [], verdicts[UNKNOWN]: []}
     effort = {verdicts[end]: Effort() for end in (WON, LOST, UNKNOWN)}
     history: list[Tally] = []
-    for results in store.read(store.seeds.stop):
-        record(results)
+    for played in store.read(store.seeds.stop):
+        record(played)
         for end, verdict in enumerate(verdicts):
-            positions, deals = np.unique(results.rows["positions"][results.rows["verdict"] == end], return_counts=True)
+            positions, deals = np.unique(played.rows["positions"][played.rows["verdict"] == end], return_counts=True)
             effort[verdict].update(dict(zip(positions.tolist(), deals.tolist(), strict=True)))
             if verdict in seeds:
-                seeds[verdict] += results.seeds_with(end)
+                seeds[verdict] += played.seeds_with(end)
         look = before = totals.tally.deals
-        while (look := next_look(look)) <= before + len(results.rows):
-            history.append(totals.tally.plus(tally(results.rows[: look - before])))
-        totals.add(results)
+        while (look := next_look(look)) <= before + len(played.rows):
+            history.append(totals.tally.plus(tally(played.rows[: look - before])))
+        totals.add(played)
     if totals.tally not in history:
         history.append(totals.tally)
     return Report(

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from benchmarks.interval_coverage import coverage
-from solver.study.findings import Effort
 from solver.study.statistics import Ending, Tally, next_look, reason_to_stop
+from solver.study.win_rate import Effort
 
 
 @pytest.mark.parametrize(

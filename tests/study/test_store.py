@@ -12,8 +12,8 @@ from benchmarks.study_kills import stored
 from solver import BadInput, Settings, SolverError, Verdict, estimate, report
 from solver.engine.player import Player
 from solver.results.verdict import LOST, WON
-from solver.study.findings import Recheck
 from solver.study.store import open_writer
+from solver.study.win_rate import Recheck
 from tests.studies import BRISK, ENDLESS, TIGHT, TINY, played_seeds, rows_of, watch_sweeps
 
 

@@ -11,7 +11,7 @@ from solver.study.statistics import check_confidence
 
 
 @dataclass(frozen=True)
-class Plan:
+class Request:
     """Which deals to count, and when to stop. `boards` take the place of seeds, and are numbered from `first`."""
 
     first: int = 1

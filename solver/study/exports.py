@@ -1,4 +1,4 @@
-"""A study's findings as JSON and CSV."""
+"""A study's results as JSON and CSV."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from solver.engine.player import Player
 from solver.engine.settings import Settings
 from solver.formats.rules import house_terms
 from solver.results.verdict import LOST, UNKNOWN, WON
-from solver.study.findings import Effort, Estimate, Findings, Pass, Recheck, Report
 from solver.study.version import solver_version
+from solver.study.win_rate import Effort, Estimate, Pass, Recheck, Report, WinRate
 
 if TYPE_CHECKING:
-    from solver.study.chunks import Results
+    from solver.study.chunks import Played
 
 FORMAT = 1
 PERCENTILES = {"median": 50, "90%": 90, "99%": 99, "99.9%": 99.9, "most": 100}
@@ -30,12 +30,12 @@ def estimate_json(estimate: Estimate) -> str:
         "precision": estimate.precision,
         "version": solver_version(),
     }
-    return json.dumps(_findings(estimate) | run | _settings(estimate.player, estimate.player.settings)) + "\n"
+    return json.dumps(_win_rate(estimate) | run | _settings(estimate.player, estimate.player.settings)) + "\n"
 
 
 def report_json(report: Report) -> str:
     """One field a line, which keeps a published study easy to read and to compare."""
-    record = _findings(report) | {
+    record = _win_rate(report) | {
         "passes": [_pass(report.player, one) for one in report.passes],
         "positions": {verdict: _effort(effort) for verdict, effort in report.effort.items()},
         **{f"{verdict}_seeds": list(map(str, seeds)) for verdict, seeds in report.seeds.items()},
@@ -43,21 +43,21 @@ def report_json(report: Report) -> str:
     return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in record.items()) + "\n}\n"
 
 
-def row_writer(stream: TextIO | None, player: Player, seeded: bool = True) -> Callable[[Results], None]:
+def row_writer(stream: TextIO | None, player: Player, seeded: bool = True) -> Callable[[Played], None]:
     """Start a CSV table with a row for each deal, and return what adds rows. Boards have an empty seed."""
     if stream is None:
-        return lambda results: None
+        return lambda played: None
     stream.write("seed,verdict,positions\n")
     names = [verdict.value for verdict in player.verdicts]
 
-    def write(results: Results) -> None:
-        rows = enumerate(results.rows.tolist(), results.first)
+    def write(played: Played) -> None:
+        rows = enumerate(played.rows.tolist(), played.first)
         stream.writelines(f"{seed if seeded else ''},{names[end]},{positions}\n" for seed, (end, _, positions) in rows)
 
     return write
 
 
-def _findings(found: Findings) -> Record:
+def _win_rate(found: WinRate) -> Record:
     player, first = found.player, found.first_seed
     return {
         "format": FORMAT,

@@ -62,7 +62,7 @@ class Effort(Counter[int]):
 
 
 @dataclass(frozen=True)
-class Findings:
+class WinRate:
     """A win rate over an unbroken range of seeds, or over boards, which have no `first_seed`."""
 
     player: Player
@@ -115,8 +115,8 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Estimate(Findings):
-    """The findings at the end of one run, which took `seconds` by the clock."""
+class Estimate(WinRate):
+    """The win rate at the end of one run, which took `seconds` by the clock."""
 
     seconds: float
     precision: float | None
@@ -124,8 +124,8 @@ class Estimate(Findings):
 
 
 @dataclass(frozen=True)
-class Report(Findings):
-    """The findings in a store, with the evidence for them."""
+class Report(WinRate):
+    """The win rate in a store, with the evidence for them."""
 
     seeds: dict[Verdict, list[int]]  # of the deals that were not won
     effort: dict[Verdict, Effort]  # for each verdict that occurs
