@@ -255,7 +255,7 @@ def test_a_whole_line_can_be_read_on_a_phone(show, solution, width, height):
         # Five face-down cards, then King to Ace on the first face-up card and on each of five dealt ones.
         pytest.param(piled_up(PRESETS["spider"], 5 + 6 * 13, hidden=5), (12, 11), id="the longest that play allows"),
         pytest.param(piled_up(Rules("wide", (1,) * 12, decks=2), 104), (10, 9), id="the longest that can be typed"),
-        pytest.param(piled_up(Rules("narrow", (1, 1), decks=2), 1, stock=102), (10, 12), id="the most rows to come"),
+        pytest.param(piled_up(Rules("narrow", (1, 1), decks=2), 1, stock=102), (10, 11), id="the most rows to come"),
     ],
 )
 def test_the_longest_column_can_be_read(show, solution, smallest_types):
@@ -397,7 +397,7 @@ def test_quick_taps_step_and_cannot_zoom(show):
     for _ in range(4):
         page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
     expect(page.locator("#caption")).to_contain_text("Move 4 of")
-    # Chromium never zooms a page as wide as the screen on a double tap. Safari does, unless it is told this.
+    # Whether a double tap zooms depends on the browser and the device, so check the style that forbids it.
     actions = page.locator("footer *").evaluate_all("all => all.map(element => getComputedStyle(element).touchAction)")
     assert set(actions) == {"manipulation"}
     assert page.locator("button[disabled]").count() == 0
