@@ -1,4 +1,4 @@
-"""Fit the finder's weights by an evolution strategy, and write them to solver/engine/weights.json.
+"""Fit the finder's weights by an evolution strategy, and write them to solver/engine/finder/weights.json.
 
     python -m training.finder [GAME ...] [--aim win|short]
 
@@ -18,8 +18,8 @@ import numpy as np
 from solver.engine.core.packing import pack_rules
 from solver.engine.core.shuffle import deal_positions
 from solver.engine.finder import styles
-from solver.engine.finder.entry import NO_LINE, Workspace, sweep
-from solver.engine.schedule import NO_WHIMS, attempt_growth
+from solver.engine.finder.attempts import Attempts, Workspace
+from solver.engine.schedule import attempt_growth
 from solver.game.rules import PRESETS
 
 FIRST_SEED = 5_000_000
@@ -54,7 +54,7 @@ STEPS = {**styles.SPREADS, "shake": 0.4, "boredom": 16, "step": 60, "foresight":
 QUOTA_STEP = 0.2  # as a share
 
 
-class Plan(NamedTuple):
+class Recipe(NamedTuple):
     generations: int
     deals: int  # in a trial
     positions: int  # the most for one deal
@@ -64,51 +64,51 @@ class Plan(NamedTuple):
     start: Mapping[str, float] = MappingProxyType({})  # weights to start from, where they differ
 
 
-PLANS = {
-    ("wisp", "win"): Plan(60, 30, 40_000, 90, 0, 0.4),
-    ("spiderette", "win"): Plan(30, 12, 80_000, 200, 0, 0.6),
-    ("tarantula", "win"): Plan(10, 100, 5_000, 30, 0.7, 0.004, RANKS_START),
-    ("spider", "win"): Plan(70, 10, 60_000, 250, 0.9, 0.02),
-    ("spider-2", "win"): Plan(50, 50, 10_000, 50, 0.9, 0.02),
-    ("tarantula-colour", "win"): Plan(30, 10, 20_000, 120, 0.9, 0.02),
-    ("wisp", "short"): Plan(50, 4, 20_000, 13, 0),
-    ("tarantula", "short"): Plan(70, 3, 30_000, 15, 1),
-    ("spider", "short"): Plan(50, 2, 120_000, 22, 1),
-    ("spider-2", "short"): Plan(70, 3, 30_000, 17, 1),
-    ("tarantula-colour", "short"): Plan(30, 2, 60_000, 22, 1),
+RECIPES = {
+    ("wisp", "win"): Recipe(60, 30, 40_000, 90, 0, 0.4),
+    ("spiderette", "win"): Recipe(30, 12, 80_000, 200, 0, 0.6),
+    ("tarantula", "win"): Recipe(10, 100, 5_000, 30, 0.7, 0.004, RANKS_START),
+    ("spider", "win"): Recipe(70, 10, 60_000, 250, 0.9, 0.02),
+    ("spider-2", "win"): Recipe(50, 50, 10_000, 50, 0.9, 0.02),
+    ("tarantula-colour", "win"): Recipe(30, 10, 20_000, 120, 0.9, 0.02),
+    ("wisp", "short"): Recipe(50, 4, 20_000, 13, 0),
+    ("tarantula", "short"): Recipe(70, 3, 30_000, 15, 1),
+    ("spider", "short"): Recipe(50, 2, 120_000, 22, 1),
+    ("spider-2", "short"): Recipe(70, 3, 30_000, 17, 1),
+    ("tarantula-colour", "short"): Recipe(30, 2, 60_000, 22, 1),
 }
 
 
 class Trials:
     """Scores weights on some deals. Lower is better."""
 
-    def __init__(self, game, plan):
-        self.rules, self.plan, self.workspace = PRESETS[game], plan, Workspace(styles.LARGEST_SIZE)
+    def __init__(self, game, recipe):
+        self.rules, self.recipe = PRESETS[game], recipe
+        self.workspace = Workspace(pack_rules(self.rules), styles.LARGEST_SIZE, np.zeros(1, bool))
 
     def win(self, weights, roots):
         """The work to win, by a mean that hard deals sway but do not swamp."""
         attempts, size = [], 0
-        while size < self.plan.positions:
+        while size < self.recipe.positions:
             attempts.append(styles.make_style(self.rules, weights, len(attempts), attempt_growth(len(attempts))))
             size += attempts[-1]["size"][0]
         results = self.search(np.concatenate(attempts), roots)
-        cap = self.plan.positions
+        cap = self.recipe.positions
         return np.log(np.mean([np.sqrt(min(work, 2 * cap) if won else 2 * cap) for won, work, _ in results]) ** 2)
 
     def short(self, weights, roots):
         """The length of one attempt's line. A failure counts as a long one."""
-        style = styles.sized_style(self.rules, weights, 0, self.plan.positions)
+        style = styles.sized_style(self.rules, weights, 0, self.recipe.positions)
         long = 1.3 * self.rules.cards + 30 * self.rules.suits_matter
         return np.mean([min(length, long) if won else long for won, _, length in self.search(style, roots)])
 
     def search(self, attempts, roots):
-        game, finder = pack_rules(self.rules), self.workspace.finder
-        halt, wanted, positions = np.zeros(1, bool), np.ones(1, bool), np.zeros(1, np.int64)
-        for root in roots.reshape(-1, 1):
-            finder["digs"]["examined"] = 0
-            arguments = (self.plan.positions, halt, root, wanted, positions, *self.workspace.arrays)
-            _, length = sweep(game, NO_WHIMS, attempts, *arguments)
-            yield length != NO_LINE, positions[0] + finder["digs"]["examined"] / DIGS_PER_POSITION, length
+        digs = self.workspace.finder["digs"]
+        for root in roots:
+            digs["examined"] = 0
+            positions, line = self.workspace.try_one(Attempts(attempts), self.recipe.positions, root)
+            won = line is not None
+            yield won, positions + digs["examined"] / DIGS_PER_POSITION, len(line) if won else 0
 
 
 def moved(weights, direction):
@@ -119,22 +119,22 @@ def moved(weights, direction):
 
 
 def fit(game, aim):
-    plan = PLANS[game, aim]
-    score = getattr(Trials(game, plan), aim)
+    recipe = RECIPES[game, aim]
+    score = getattr(Trials(game, recipe), aim)
     weights = (SHORT_START | {"width": 1}) if aim == "short" else (WIN_START | {"width": 0})
-    weights |= plan.start
-    weights |= {name: plan.quota * share for name, share in weights.items() if name.startswith("quota")}
-    weights |= {"coarse": plan.coarse, "proving": plan.proving}
-    random, firsts, history = np.random.default_rng(1), count(FIRST_SEED, plan.deals), []
-    for generation in range(plan.generations):
+    weights |= recipe.start
+    weights |= {name: recipe.quota * share for name, share in weights.items() if name.startswith("quota")}
+    weights |= {"coarse": recipe.coarse, "proving": recipe.proving}
+    random, firsts, history = np.random.default_rng(1), count(FIRST_SEED, recipe.deals), []
+    for generation in range(recipe.generations):
         directions, scores = random.standard_normal((PAIRS, len(WIN_START))).clip(-3, 3), []
         for direction in directions:
-            _, roots = next(deal_positions(PRESETS[game], next(firsts), plan.deals))
+            _, roots = next(deal_positions(PRESETS[game], next(firsts), recipe.deals))
             scores.append([score(moved(weights, sign * direction), roots) for sign in (1, -1)])
         gains = np.diff(scores)[:, 0]
         weights = moved(weights, gains / (np.sqrt(np.mean(gains**2)) or 1) @ directions / PAIRS)
         history.append((np.mean(scores), weights))
-        if (generation + 1) % (plan.generations // 5) == 0:
+        if (generation + 1) % (recipe.generations // 5) == 0:
             click.echo(f"{game} {aim} {generation + 1}: {np.mean([mean for mean, _ in history[-10:]]):.2f}", err=True)
     # The last quarter wanders around the best weights, so its mean is better than its end.
     settled = [weights for _, weights in history[-len(history) // 4 :]]
@@ -144,7 +144,7 @@ def fit(game, aim):
 def save(game, aim, weights):
     if aim == "short":
         weights["shake"] = 0.5  # Trials are never shaken, so this one only drifted.
-    new = {"fitted_on": game, "aim": aim, "traits": styles.traits(PRESETS[game]), "weights": weights}
+    new = {"fitted_on": game, "aim": aim, "weights": weights}
     fits = {(old["fitted_on"], old["aim"]): old for old in json.loads(styles.WEIGHTS_FILE.read_text())}
     fits[game, aim] = new
     styles.WEIGHTS_FILE.write_text("[\n" + ",\n".join(json.dumps(fits[key]) for key in sorted(fits)) + "\n]\n")
@@ -154,7 +154,7 @@ def save(game, aim, weights):
 @click.argument("games", nargs=-1)
 @click.option("--aim", type=click.Choice(["win", "short"]))
 def main(games, aim):
-    for key in PLANS:
+    for key in RECIPES:
         if (not games or key[0] in games) and aim in (None, key[1]):
             save(*key, fit(*key))
 

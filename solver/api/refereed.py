@@ -23,7 +23,7 @@ def solve_with(
     outcome = searcher.solve(board, jobs, progress)
     if outcome.verdict is not Verdict.WINNABLE:
         return Solution(board, outcome.verdict, (), outcome.positions, perf_counter() - started, outcome.limit)
-    moves = searcher.tidy(board, outcome.moves)
+    moves = searcher.tidy(board, outcome.moves, perf_counter() - started)
     seconds = perf_counter() - started
     solution = Solution(board, outcome.verdict, refereed_win(board, moves), outcome.positions, seconds)
     return shortened(searcher, solution, shorten)
@@ -33,7 +33,7 @@ def shortened(searcher: "Searcher", won: Solution, positions: int) -> Solution:
     if not positions:
         return won
     started = perf_counter()
-    moves = searcher.shorten(won.board, won.moves, positions)
+    moves = searcher.shorten(won.board, won.moves, positions, won.seconds)
     return replace(won, steps=refereed_win(won.board, moves), seconds=won.seconds + perf_counter() - started)
 
 

@@ -1,20 +1,23 @@
-"""The engine's front door: verdicts and lines for boards and seeds, within the limits set."""
+"""The all-knowing engine's front door: verdicts and lines for boards and seeds, within the limits set."""
 
+import math
+import time
 from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
 
-from solver.engine.bench import Bench, Finding
-from solver.engine.case import Case
-from solver.engine.core.jit import Record
+from solver.engine.core.jit import Array
 from solver.engine.core.packing import pack_board, pack_line, unpack_line
 from solver.engine.core.shuffle import deal_positions
+from solver.engine.finder.styles import LARGEST_SIZE
 from solver.engine.lines.detours import straighten
 from solver.engine.lines.shorten import shorten
 from solver.engine.lines.tidy import tidy
 from solver.engine.outcome import Outcome, Outcomes
 from solver.engine.prover.proof import Proof
+from solver.engine.resources import Resources
+from solver.engine.scheduler import Result, decide
 from solver.engine.settings import Settings
 from solver.game.board import Board
 from solver.game.moves import Move
@@ -26,59 +29,81 @@ class Searcher:
     """Solves deals of one game. Threads share one searcher, and wait for each other when memory is short."""
 
     def __init__(self, rules: Rules, settings: Settings) -> None:
-        self._bench = Bench(rules, settings)
-        self.max_jobs = self._bench.max_jobs
+        self._resources = Resources(rules, settings)
+        self.max_jobs = self._resources.max_jobs
         _compile()
 
     def stop(self) -> None:
         """Make running and later calls raise Stopped. Any thread may call this."""
-        self._bench.halt[0] = True
+        self._resources.halt[0] = True
 
     def solve(self, board: Board, jobs: int = 1, progress: Callable[[int], None] | None = None) -> Outcome:
         """The same outcome for any number of jobs. `progress` hears how many positions are done."""
-        verdict, positions, line, limit = Case(self._bench, pack_board(board)).decide(jobs, progress)
+        verdict, positions, line, limit = decide(self._resources, pack_board(board), jobs, progress)
         return Outcome(verdict, unpack_line(line), positions, limit)
 
     def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Outcomes:
         """What `solve` gives for each seed. Deals that the schedule's opening wins never leave compiled code."""
-        result = Outcomes(np.full(count, WON, np.uint8), np.zeros(count, np.int64), np.zeros(count, np.uint8), {})
+        outcomes = Outcomes(np.full(count, WON, np.uint8), np.zeros(count, np.int64), np.zeros(count, np.uint8), {})
         wanted = np.zeros(count, np.bool_)
         wanted[list(lines_for)] = True
-        settings = self._bench.settings
-        for seed, roots in deal_positions(self._bench.rules, first, count):
-            done, start = 0, seed - first
-            while done < len(roots):
-                opening = None
-                if settings.engine == "auto":
-                    place = start + done
-                    won, opening = self._bench.open(roots[done:], wanted[place:], result.positions[place:])
-                    done += won
-                if done < len(roots):
-                    self._finish(roots[done], opening, result, start + done, wanted[start + done])
-                    done += 1
-        return result
+        for seed, roots in deal_positions(self._resources.rules, first, count):
+            place = seed - first
+            while len(roots):
+                won, opening = self._open(roots, wanted[place:], outcomes.positions[place:])
+                place += won
+                if won < len(roots):
+                    _note(outcomes, place, decide(self._resources, roots[won], opening=opening), wanted[place])
+                roots, place = roots[won + 1 :], place + 1
+        return outcomes
 
-    def _finish(self, root: Record, opening: Finding | None, result: Outcomes, place: int, wanted: bool) -> None:
-        finding = Case(self._bench, root).decide(opening=opening)
-        result.verdicts[place], result.positions[place] = SEARCH_VERDICTS.index(finding.verdict), finding.positions
-        result.limits[place] = LIMITS.index(finding.limit)
-        if wanted and finding.verdict is Verdict.WINNABLE:
-            result.lines[place] = unpack_line(finding.line)
+    def tidy(self, board: Board, moves: tuple[Move, ...], seconds_used: float = 0) -> tuple[Move, ...]:
+        """The same win, without loops and pointless moves, as far as what is left of the time limit allows."""
+        in_time = self._timer(seconds_used)
+        return unpack_line(tidy(self._resources.game, pack_board(board), pack_line(moves), in_time))
 
-    def tidy(self, board: Board, moves: tuple[Move, ...]) -> tuple[Move, ...]:
-        """The same win, without loops and pointless moves."""
-        return unpack_line(tidy(self._bench.game, pack_board(board), pack_line(moves)))
-
-    def shorten(self, board: Board, moves: tuple[Move, ...], positions: int) -> tuple[Move, ...]:
+    def shorten(
+        self, board: Board, moves: tuple[Move, ...], positions: int, seconds_used: float = 0
+    ) -> tuple[Move, ...]:
         """The shortest win that a search of that many positions finds, which may be the one given."""
-        return unpack_line(shorten(self._bench, pack_board(board), pack_line(moves), positions))
+        resources, root = self._resources, pack_board(board)
+        with resources.ledger.account() as account, resources.workspace(LARGEST_SIZE, account) as workspace:
+            in_time = self._timer(seconds_used)
+            return unpack_line(shorten(resources.rules, root, pack_line(moves), positions, workspace, in_time))
+
+    def _open(self, roots: Array, wanted: Array, positions: Array) -> tuple[int, Result | None]:
+        """Play the opening on deal after deal. Return how many were won before one that is not, or is wanted."""
+        resources = self._resources
+        if resources.settings.engine != "auto":
+            return 0, None
+        workspace = resources.small_workspace
+        won, line = workspace.try_each(resources.schedule.opening, resources.budget, roots, wanted, positions)
+        resources.check()
+        return won, Result.of_attempts(int(positions[won]), line) if won < len(roots) else None
+
+    def _timer(self, seconds_used: float) -> Callable[[], bool]:
+        """A function that says whether a deal has time left, and raises Stopped when the searcher is."""
+        deadline = time.monotonic() + (self._resources.settings.time_limit or math.inf) - seconds_used
+
+        def in_time() -> bool:
+            self._resources.check()
+            return time.monotonic() < deadline
+
+        return in_time
+
+
+def _note(outcomes: Outcomes, place: int, result: Result, keep_line: bool) -> None:
+    outcomes.verdicts[place], outcomes.positions[place] = SEARCH_VERDICTS.index(result.verdict), result.positions
+    outcomes.limits[place] = LIMITS.index(result.limit)
+    if keep_line and result.verdict is Verdict.WINNABLE:
+        outcomes.lines[place] = unpack_line(result.line)
 
 
 @cache
 def _compile() -> None:
     """Call each kernel once, while no worker or clock is waiting for it and Ctrl-C can still end the wait."""
     rules = Rules("any", (1, 1), ranks=2)
-    bench, root = Bench(rules, Settings()), next(deal_positions(rules, 1, 1))[1][0]
-    bench.open_one(root)
-    Proof.compile(bench.game, root)
-    straighten(bench.game, root, tidy(bench.game, root, pack_line(())))
+    resources, root = Resources(rules, Settings()), next(deal_positions(rules, 1, 1))[1][0]
+    resources.small_workspace.try_one(resources.schedule.opening, 1, root)
+    Proof.compile(resources.game, root)
+    straighten(resources.game, root, tidy(resources.game, root, pack_line(()), lambda: True), lambda: True)

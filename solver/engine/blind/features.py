@@ -4,18 +4,22 @@ A *piece* is a stretch of a column that could be part of a finished run, and its
 is a stretch of pieces in unbroken order of rank. No fact names a suit or a column, so each stands for all of them.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
-from solver.engine.blind.view import VEIL, gets_short_row, is_card
+from solver.engine.blind.view import VEIL, View, gets_short_row, is_card
 from solver.engine.core.intrinsics import count_bits
 from solver.engine.core.jit import Array, Bits, Record, fields, kernel
-from solver.engine.core.position import FLOOR, HIDDEN, continues, is_parent, joined, rank
+from solver.engine.core.position import FLOOR, HIDDEN, Game, Position, continues, is_parent, joined, rank
 from solver.game.rules import MAX_CARDS, MAX_COLUMNS
 
 MAX_FEATURES = 4 * MAX_CARDS + 14 * MAX_COLUMNS + 52
+Facts: TypeAlias = Record
 FACTS = fields(count=np.int64, features=(np.uint16, MAX_FEATURES))
 
 # What the facts about the whole table need from each column.
+Outline: TypeAlias = Record
 OUTLINE = fields(
     face_up=np.int64,  # a set of cards, 16 bits to a suit
     top_pile=np.int64,  # likewise
@@ -74,7 +78,7 @@ _EFFORT_TO_TURN = 5
 
 
 @kernel
-def describe_column(game: Record, view: Record, position: Record, column: int, outline: Record, facts: Record) -> None:
+def describe_column(game: Game, view: View, position: Position, column: int, outline: Outline, facts: Facts) -> None:
     """Add the facts that depend on one column alone, and fill in its outline."""
     hidden, card = view.hidden[column], position.top[column]
     under_group = position.below[position.head[column]]
@@ -83,8 +87,8 @@ def describe_column(game: Record, view: Record, position: Record, column: int, o
     footing = _ON_HIGHER
     while is_card(card):
         tail = card
-        outline.pile_tails += int(footing > _ON_PARENT) << 4 * rank(tail)
-        outline.next_tail += int(footing > _ON_PARENT and breaks == 1) << 4 * rank(tail)
+        outline.pile_tails += int(footing > _ON_PARENT) << (4 * rank(tail))
+        outline.next_tail += int(footing > _ON_PARENT and breaks == 1) << (4 * rank(tail))
         while joined(game, card, position.below[card]) and continues(game.run_value, card, position.below[card]):
             card = position.below[card]
         footing, high, low = _footing(game, position, card), _scaled_rank(game, card), _scaled_rank(game, tail)
@@ -101,8 +105,8 @@ def describe_column(game: Record, view: Record, position: Record, column: int, o
             outline.pile_pieces, outline.pile_head, outline.pile_footing = pieces, card, footing
         if tail == under_group:
             outline.second_head, outline.second_footing = card, footing
-        outline.pile_heads += int(footing > _ON_PARENT) << 4 * rank(card)
-        outline.heads |= rank(card) * (footing > _ON_PARENT and breaks < 15) << 4 * min(breaks, 14)
+        outline.pile_heads += int(footing > _ON_PARENT) << (4 * rank(card))
+        outline.heads |= (rank(card) * (footing > _ON_PARENT and breaks < 15)) << (4 * min(breaks, 14))
         breaks += footing > _ON_PARENT
         card = position.below[card]
     outline.pieces, outline.piles = pieces, breaks
@@ -113,14 +117,14 @@ def describe_column(game: Record, view: Record, position: Record, column: int, o
 
 
 @kernel
-def describe_table(game: Record, view: Record, position: Record, outlines: Array, cards: int, facts: Record) -> None:
+def describe_table(game: Game, view: View, position: Position, outlines: Array, cards: int, facts: Facts) -> None:
     """Add the facts that relate the columns to each other and to the unseen cards. `cards` are on the table."""
     tops = needy = 0  # counts by rank, four bits each: top cards, and top groups that lie on no parent
     suited_tops = face_up = top_piles = pile_heads = pile_tails = next_tails = hidden = pieces = 0
     for column in range(game.columns):
         top, head, outline = position.top[column], position.head[column], outlines[column]
-        tops += 1 << 4 * rank(top)
-        needy += int(is_card(top) and not is_parent(head, position.below[head])) << 4 * rank(head)
+        tops += 1 << (4 * rank(top))
+        needy += int(is_card(top) and not is_parent(head, position.below[head])) << (4 * rank(head))
         suited_tops |= 1 << game.run_value[top]
         face_up |= outline.face_up
         top_piles |= outline.top_pile
@@ -138,8 +142,11 @@ def describe_table(game: Record, view: Record, position: Record, outlines: Array
     if game.ranks_only:  # Without suits to sort, digging is the whole game, and repays a closer look.
         _describe_digging(game, view, position, outlines, tops + next_tails, rows, facts)
     for suit in range(0, 64, 16):
-        if face_up >> suit & 0xFFFF:
-            missing, buried = (game.king - count_bits(face_up >> suit & 0xFFFF), count_bits(top_piles >> suit & 0xFFFF))
+        if (face_up >> suit) & 0xFFFF:
+            missing, buried = (
+                game.king - count_bits((face_up >> suit) & 0xFFFF),
+                count_bits((top_piles >> suit) & 0xFFFF),
+            )
             _add(facts, _SUIT_SHOWING[min(missing, 3), game.king - buried, min(spaces, 1)])
     _add(facts, _STAGE_SPACES[rows, min(spaces, 5), min(_count(tops, VEIL), 1)])
     _add(facts, _STAGE_HIDDEN[rows, min((hidden + 1) // 2, 23)])
@@ -149,15 +156,15 @@ def describe_table(game: Record, view: Record, position: Record, outlines: Array
 
 @kernel
 def _describe_moves(
-    game: Record,
-    view: Record,
-    position: Record,
+    game: Game,
+    view: View,
+    position: Position,
     column: int,
-    outline: Record,
+    outline: Outline,
     tops: int,
     needy: int,
     suited_tops: int,
-    facts: Record,
+    facts: Facts,
 ) -> None:
     """Where a column's top group, its top pile and the piece beneath could go, and what that would uncover."""
     head, spaces = position.head[column], min(_count(tops, FLOOR), _SPACES - 1)
@@ -173,7 +180,7 @@ def _describe_moves(
 
 @kernel
 def _describe_prospects(
-    game: Record, view: Record, outline: Record, heads: int, tails: int, has_stock: int, facts: Record
+    game: Game, view: View, outline: Outline, heads: int, tails: int, has_stock: int, facts: Facts
 ) -> None:
     """How likely the top pile is to find a parent later: among the unseen cards, and among the ends of other piles."""
     value = rank(outline.pile_head)
@@ -186,7 +193,7 @@ def _describe_prospects(
 
 @kernel
 def _describe_digging(
-    game: Record, view: Record, position: Record, outlines: Array, near_tails: int, rows: int, facts: Record
+    game: Game, view: View, position: Position, outlines: Array, near_tails: int, rows: int, facts: Facts
 ) -> None:
     """How hard each column is to dig out, given the parents that are unseen or lie near a top."""
     easiest = next_easiest = 99
@@ -217,7 +224,7 @@ def _describe_digging(
 
 
 @kernel
-def _describe_ranks(game: Record, view: Record, tops: int, needy: int, has_stock: int, facts: Record) -> None:
+def _describe_ranks(game: Game, view: View, tops: int, needy: int, has_stock: int, facts: Facts) -> None:
     """Supply and demand for each rank, and the share of unseen cards that would fit on a top card or take a group."""
     fitting = taking = 0
     for value in range(1, game.king + 1):
@@ -235,7 +242,7 @@ def _describe_ranks(game: Record, view: Record, tops: int, needy: int, has_stock
 
 
 @kernel
-def _footing(game: Record, position: Record, card: int) -> int:
+def _footing(game: Game, position: Position, card: int) -> int:
     link = position.below[card]
     if link == FLOOR:
         return _ON_FLOOR
@@ -249,23 +256,23 @@ def _footing(game: Record, position: Record, card: int) -> int:
 
 
 @kernel
-def _best_home(game: Record, card: int, tops: int, suited_tops: int) -> int:
+def _best_home(game: Game, card: int, tops: int, suited_tops: int) -> int:
     """0 if no top card takes this card, 2 if one of its own suit does, and otherwise 1."""
-    return int(min(_count(tops, rank(card) + 1), 1) + (suited_tops >> game.run_value[card] + 1 & 1))
+    return int(min(_count(tops, rank(card) + 1), 1) + ((suited_tops >> (game.run_value[card] + 1)) & 1))
 
 
 @kernel
-def _scaled_rank(game: Record, card: int) -> int:
+def _scaled_rank(game: Game, card: int) -> int:
     """The highest rank of a short pack counts as a King."""
     return 13 if rank(card) == game.king else rank(card)
 
 
 @kernel
 def _count(counts: int, value: int) -> int:
-    return counts >> 4 * value & 15
+    return (counts >> (4 * value)) & 15
 
 
 @kernel
-def _add(facts: Record, feature: int) -> None:
+def _add(facts: Facts, feature: int) -> None:
     facts.features[facts.count] = feature
     facts.count += 1

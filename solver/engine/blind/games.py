@@ -1,30 +1,16 @@
 """Whole games. Only this module touches both the real position and the player, and it hands over nothing but a view."""
 
-import numpy as np
-
 from solver.engine.blind.greedy import plan_greedily
 from solver.engine.blind.lookahead import MARGIN, choose_by_memory, choose_by_sampling
-from solver.engine.blind.network import JUDGE
-from solver.engine.blind.planner import LOST, MAX_PLAN, PLAN, SEARCH, explore, write_plan
-from solver.engine.blind.strengths import Strength
+from solver.engine.blind.mind import MAX_LINE, Mind
+from solver.engine.blind.planner import ANY_MARGIN, explore, write_plan
 from solver.engine.blind.view import look
-from solver.engine.core.jit import Array, Record, entry, fields, pasted
-from solver.engine.core.position import is_won, play
-
-MAX_LINE = 4 * MAX_PLAN
-MIND = fields(
-    strength=fields(**dict.fromkeys(Strength._fields, np.int64)),
-    judge=JUDGE,
-    search=SEARCH,
-    reply=SEARCH,  # for looking past an exit
-    plan=PLAN,
-    length=np.int64,
-    line=(np.int32, MAX_LINE),  # the moves played so far
-)
+from solver.engine.core.jit import Array, entry, pasted
+from solver.engine.core.position import Game, Position, is_won, play
 
 
 @entry
-def play_on(game: Record, world: Record, known: Array, mind: Record, plans: int, halt: Array) -> bool:
+def play_on(game: Game, world: Position, known: Array, mind: Mind, plans: int, halt: Array) -> bool:
     """Play until the game is won, given up or halted, or for at most that many plans. Say whether it is won."""
     mind.length = 0
     for _ in range(plans):
@@ -42,14 +28,14 @@ def play_on(game: Record, world: Record, known: Array, mind: Record, plans: int,
 
 
 @pasted
-def _decide(game: Record, mind: Record) -> None:
+def _decide(game: Game, mind: Mind) -> None:
     """Plan the way to the next exit. An empty plan resigns."""
     search, strength = mind.search, mind.strength
     if not strength.budget:
         plan_greedily(game, search, mind.plan)
         return
     remembers, samples = search.seen.remembers, strength.candidates > 1
-    explore(game, search, mind.judge, strength.budget, -2 * LOST if remembers else MARGIN * samples)
+    explore(game, search, mind.judge, strength.budget, ANY_MARGIN if remembers else MARGIN * samples)
     mind.plan.length = 0
     if search.exit_count:
         chosen = search.best

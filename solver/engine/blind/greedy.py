@@ -4,16 +4,20 @@ Each plan adds a suited link, or else puts a group on something better than it l
 the cost of a shorter one. So play cannot go in circles.
 """
 
-from solver.engine.blind.planner import lengthens
+from solver.engine.blind.planner import Plan, Search, lengthens
+from solver.engine.blind.view import View
 from solver.engine.core.intrinsics import copy, lowest_bit
-from solver.engine.core.jit import Record, kernel, routine
+from solver.engine.core.jit import kernel, routine
 from solver.engine.core.movegen import legal_moves, parents, shift_of
 from solver.engine.core.position import (
     DEAL,
     FLOOR,
     HIDDEN,
+    Game,
+    Position,
     can_deal,
     card_of,
+    cards_to_deal,
     continues,
     is_parent,
     is_shift,
@@ -29,7 +33,7 @@ _SUITED, _KEEPS_SPACE, _TURNS_CARD, _MAKES_SPACE, _IMPROVES = 2048, 1024, 512, 2
 
 
 @routine
-def plan_greedily(game: Record, search: Record, plan: Record) -> None:
+def plan_greedily(game: Game, search: Search, plan: Plan) -> None:
     """The best single move, or else two moves that build in suit, or else the deal."""
     plan.length = 0
     move, _ = _best_move(game, search, search.seen.position, False)
@@ -40,7 +44,7 @@ def plan_greedily(game: Record, search: Record, plan: Record) -> None:
 
 
 @kernel
-def _step_aside(game: Record, search: Record, plan: Record) -> bool:
+def _step_aside(game: Game, search: Search, plan: Plan) -> bool:
     """Move a group from its parent to another or to a space, if that allows a suited link."""
     position, trial = search.seen.position, search.trial.position
     for source in range(game.columns):
@@ -61,7 +65,7 @@ def _step_aside(game: Record, search: Record, plan: Record) -> bool:
 
 
 @kernel
-def _fill_and_deal(game: Record, search: Record, plan: Record) -> None:
+def _fill_and_deal(game: Game, search: Search, plan: Plan) -> None:
     position = search.seen.position
     while not can_deal(game, position):
         filler, _ = _best_move(game, search, position, True)
@@ -74,7 +78,7 @@ def _fill_and_deal(game: Record, search: Record, plan: Record) -> None:
 
 
 @routine
-def _best_move(game: Record, search: Record, position: Record, filling: bool) -> tuple[int, int]:
+def _best_move(game: Game, search: Search, position: Position, filling: bool) -> tuple[int, int]:
     """A move and its score, or 0 if none is worth making."""
     best = best_score = 0
     search.expanded += 1
@@ -87,9 +91,9 @@ def _best_move(game: Record, search: Record, position: Record, filling: bool) ->
 
 
 @kernel
-def _score(game: Record, view: Record, position: Record, move: int) -> int:
+def _score(game: Game, view: View, position: Position, move: int) -> int:
     if not is_shift(move):
-        can_spare_run = game.deal_on_empty or not position.undealt or view.table_cards - game.king >= game.columns
+        can_spare_run = view.table_cards - game.king >= cards_to_deal(game, position)
         return 2 * _SUITED * int(move != DEAL and can_spare_run)
     card = card_of(move)
     link = position.below[card]
@@ -103,7 +107,7 @@ def _score(game: Record, view: Record, position: Record, move: int) -> int:
 
 
 @kernel
-def _score_filler(game: Record, position: Record, move: int) -> int:
+def _score_filler(game: Game, position: Position, move: int) -> int:
     card = card_of(move)
     if not is_shift(move) or position.top[target_of(move)] != FLOOR or position.below[card] == FLOOR:
         return 0
@@ -111,13 +115,13 @@ def _score_filler(game: Record, position: Record, move: int) -> int:
 
 
 @kernel
-def _comfort(game: Record, card: int, link: int) -> int:
+def _comfort(game: Game, card: int, link: int) -> int:
     if is_parent(card, link):
         return _IN_RUN if continues(game.run_value, card, link) else _ON_PARENT
     return _ON_FLOOR if link == FLOOR else _ON_OTHER
 
 
 @kernel
-def _append(plan: Record, move: int) -> None:
+def _append(plan: Plan, move: int) -> None:
     plan.moves[plan.length] = move
     plan.length += 1

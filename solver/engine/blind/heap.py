@@ -7,9 +7,9 @@ from solver.engine.core.jit import Array, kernel
 def push(heap: Array, size: int, item: int) -> None:
     """Add an item to a heap of this size."""
     place = size
-    while place and heap[place - 1 >> 1] < item:
-        heap[place] = heap[place - 1 >> 1]
-        place = place - 1 >> 1
+    while place and heap[(place - 1) >> 1] < item:
+        heap[place] = heap[(place - 1) >> 1]
+        place = (place - 1) >> 1
     heap[place] = item
 
 

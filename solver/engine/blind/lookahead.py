@@ -6,12 +6,13 @@ The plan that follows is blind again. It sees the supposed cards and no others, 
 import numpy as np
 from numpy import uint64
 
+from solver.engine.blind.mind import Mind
 from solver.engine.blind.network import LOGIT
-from solver.engine.blind.planner import LOST, WON, explore, mix_in, position_before
-from solver.engine.blind.view import VEIL, kind_of_card, list_unseen
+from solver.engine.blind.planner import LOST, WON, Exit, Search, explore, mix_in, position_before
+from solver.engine.blind.view import VEIL, View, kind_of_card, list_unseen
 from solver.engine.core.intrinsics import copy, count_bits, scale
-from solver.engine.core.jit import Bits, Record, kernel, pasted, routine
-from solver.engine.core.position import FLOOR, HIDDEN, is_won, play_deal, row_length, source_of, spaces
+from solver.engine.core.jit import Bits, kernel, pasted, routine
+from solver.engine.core.position import FLOOR, HIDDEN, Game, is_won, play_deal, row_length, source_of, spaces
 from solver.game.rules import MAX_COLUMNS
 
 MARGIN = LOGIT  # an exit that the network puts further behind the best is not worth a look
@@ -23,7 +24,7 @@ _CHANCES = np.round(2**30 / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)  # whole 
 
 
 @pasted
-def choose_by_sampling(game: Record, mind: Record) -> int:
+def choose_by_sampling(game: Game, mind: Mind) -> int:
     """Among the best exit of each kind, the one whose samples go best."""
     search, strength = mind.search, mind.strength
     chosen, best, kinds_tried = search.best, -1, 0
@@ -48,7 +49,7 @@ def choose_by_sampling(game: Record, mind: Record) -> int:
 
 
 @pasted
-def choose_by_memory(game: Record, mind: Record) -> int:
+def choose_by_memory(game: Game, mind: Mind) -> int:
     """The best exit, looking past each one that shows a remembered card.
 
     An exit's value still depends on its position alone, which is all that the planner needs to avoid circles.
@@ -66,7 +67,7 @@ def choose_by_memory(game: Record, mind: Record) -> int:
 
 
 @kernel
-def _shows_remembered(game: Record, search: Record, found: Record) -> bool:
+def _shows_remembered(game: Game, search: Search, found: Exit) -> bool:
     view, node = search.seen, search.nodes[found.node]
     if not found.deals:
         column = source_of(node.move)
@@ -78,25 +79,25 @@ def _shows_remembered(game: Record, search: Record, found: Record) -> bool:
 
 
 @kernel
-def _best_untried(search: Record, kinds_tried: int) -> int:
+def _best_untried(search: Search, kinds_tried: int) -> int:
     best, bar = -1, search.bar - MARGIN
     for index in range(search.exit_count):
         found = search.exits[index]
-        if found.value > bar and not _kind(search, found) & kinds_tried:
+        if found.value > bar and not (_kind(search, found) & kinds_tried):
             best, bar = index, found.value
     return best
 
 
 @kernel
-def _kind(search: Record, found: Record) -> int:
+def _kind(search: Search, found: Exit) -> int:
     """A bit for the column that an exit leaves from, or for dealing, and for how many spaces it has."""
     node = search.nodes[found.node]
     column = MAX_COLUMNS if found.deals else source_of(node.move)
-    return 1 << 4 * column + min(count_bits(spaces(node.position)), 3)
+    return 1 << (4 * column + min(count_bits(spaces(node.position)), 3))
 
 
 @routine
-def _value_beyond(game: Record, mind: Record, found: Record, place: int, sample: int) -> int:
+def _value_beyond(game: Game, mind: Mind, found: Exit, place: int, sample: int) -> int:
     """The value of the best plan after an exit that shows the unseen card at `place`, and others drawn by `sample`."""
     node, view = position_before(game, mind.search, mind.judge, found), mind.reply.seen
     copy(view, mind.search.seen)
@@ -123,7 +124,7 @@ def _value_beyond(game: Record, mind: Record, found: Record, place: int, sample:
 
 
 @kernel
-def _draw(view: Record, remembered: int, place: int, random: Bits) -> tuple[int, Bits]:
+def _draw(view: View, remembered: int, place: int, random: Bits) -> tuple[int, Bits]:
     """Take the remembered card, or else the unseen card at `place`, or else a random one."""
     card = remembered if remembered else view.unseen[place]
     while not view.is_unseen[card]:

@@ -6,7 +6,7 @@ a value is the same on every machine and in any order of adding.
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
@@ -14,9 +14,11 @@ from numba import types
 from numba.core import cgutils
 
 from solver.engine.blind.features import FACTS, FEATURES, OUTLINE, describe_column, describe_table
+from solver.engine.blind.view import View
 from solver.engine.core.intrinsics import call_llvm, copy, operation
 from solver.engine.core.jit import Array, Record, fields, kernel, record
-from solver.engine.core.packing import count_kinds
+from solver.engine.core.position import Game, Position
+from solver.engine.core.presets import nearest_preset
 from solver.game.rules import MAX_COLUMNS, PRESETS, Rules
 
 UNITS = 64
@@ -25,11 +27,14 @@ LOGIT = INPUT_SCALE * OUTPUT_SCALE  # the value of one unit of log-odds
 PLAY_ON, DEAL_NOW = range(2)
 WEIGHTS = Path(__file__).with_name("weights")
 
+Network: TypeAlias = Record
 NETWORK = fields(inputs=(np.int16, (FEATURES, UNITS)), outputs=(np.int16, (2, UNITS)))
 
 # A move changes two columns, and the same columns keep coming back, so each column's share of the sums is remembered.
 _REMEMBERED = 32
+_Column: TypeAlias = Record
 _COLUMN = fields(sums=(np.int16, UNITS), key=np.uint64, outline=OUTLINE)
+Judge: TypeAlias = Record
 JUDGE = fields(
     network=NETWORK,
     sums=(np.int16, UNITS),
@@ -41,29 +46,16 @@ JUDGE = fields(
 
 
 @cache
-def network_for(rules: Rules) -> Record:
+def network_for(rules: Rules) -> Network:
     """The network of the preset that is most like this game."""
-    nearest = min(PRESETS.values(), key=lambda preset: _differences(rules, preset))
     network = record(NETWORK)
-    with np.load(WEIGHTS / f"{nearest.name}.npz") as weights:
+    with np.load(WEIGHTS / f"{nearest_preset(rules, PRESETS)}.npz") as weights:
         network.inputs, network.outputs = weights["inputs"], weights["outputs"]
     return network
 
 
-def _differences(rules: Rules, other: Rules) -> list[int]:
-    """How two games differ, with what matters most to a player first."""
-
-    def traits(game: Rules) -> list[int]:
-        kinds = [count_kinds(game, match) for match in (game.group, game.run)]
-        return [*kinds, game.columns, max(game.depths) - min(game.depths), int(game.removal is rules.removal)]
-
-    return [abs(ours - theirs) for ours, theirs in zip(traits(rules), traits(other), strict=True)]
-
-
 @kernel
-def evaluate(
-    game: Record, view: Record, position: Record, keys: Array, cards: int, judge: Record, values: Array
-) -> None:
+def evaluate(game: Game, view: View, position: Position, keys: Array, cards: int, judge: Judge, values: Array) -> None:
     """Write both values of a position whose columns have these keys, and hold this many cards."""
     facts, inputs = judge.facts, judge.network.inputs
     judge.judged += 1

@@ -9,12 +9,14 @@ budget, and changes the plan only for a better exit, or for a way that it finds 
 Anything that makes the order depend on the path, such as a cost for each move, would break this.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 from numpy import uint64
 
 from solver.engine.blind import heap
-from solver.engine.blind.network import DEAL_NOW, LOGIT, PLAY_ON, evaluate
-from solver.engine.blind.view import VEIL, VIEW, gets_short_row, is_card, is_remembered
+from solver.engine.blind.network import DEAL_NOW, LOGIT, PLAY_ON, Judge, evaluate
+from solver.engine.blind.view import VEIL, VIEW, View, gets_short_row, is_card, is_remembered
 from solver.engine.core.intrinsics import copy, count_bits
 from solver.engine.core.jit import Bits, Record, fields, kernel, routine
 from solver.engine.core.movegen import MAX_MOVES, legal_moves
@@ -22,8 +24,11 @@ from solver.engine.core.position import (
     DEAL,
     FLOOR,
     POSITION,
+    Game,
+    Position,
     can_deal,
     card_of,
+    cards_to_deal,
     continues,
     is_shift,
     is_won,
@@ -34,18 +39,21 @@ from solver.engine.core.position import (
     spaces,
     target_of,
 )
+from solver.engine.core.trace import trace
 from solver.game.rules import MAX_COLUMNS
 
 _TIE_BITS, _INDEX_BITS = 26, 15
 MAX_NODES = 1 << _INDEX_BITS
 MAX_PLAN = MAX_NODES + MAX_COLUMNS
 WON, LOST = 2**31 - 1, -(2**31)  # beyond all that the network gives
+ANY_MARGIN = WON - LOST + 1  # so wide that no deal is left out
 _PERSISTENCE = 8  # budgets spent looking for any exit at all, before resigning
 _SAFE = 9 * LOGIT  # an exit that is good enough: one loss in 8,000
 _NUDGE = LOGIT // 4
 _SLOTS = 2 * MAX_NODES
 _ODD = uint64(0x9E3779B97F4A7C15)
 
+Node: TypeAlias = Record
 NODE = fields(
     position=POSITION,
     keys=(np.uint64, MAX_COLUMNS),  # by column
@@ -55,8 +63,11 @@ NODE = fields(
     parent=np.int32,
     move=np.int32,
 )
+Exit: TypeAlias = Record
 EXIT = fields(node=np.int32, deals=np.bool_, value=np.int64)  # the node is the last before the deal, if there is one
+Plan: TypeAlias = Record
 PLAN = fields(length=np.int64, moves=(np.int32, MAX_PLAN))
+Search: TypeAlias = Record
 SEARCH = fields(
     seen=VIEW,
     node_count=np.int64,
@@ -78,7 +89,7 @@ SEARCH = fields(
 
 
 @routine
-def explore(game: Record, search: Record, judge: Record, budget: int, margin: int) -> None:
+def explore(game: Game, search: Search, judge: Judge, budget: int, margin: int) -> None:
     """List exits from `search.seen`, until `budget` positions are met or an exit is safe.
 
     Deals are left out if they fall short of the best exit so far by `margin`.
@@ -87,7 +98,7 @@ def explore(game: Record, search: Record, judge: Record, budget: int, margin: in
     search.frontier[0], waiting = 0, 1
     last_resort = min(_PERSISTENCE * budget, MAX_NODES - MAX_MOVES)
     while waiting and search.node_count < (budget if search.exit_count else last_resort) and search.bar < _SAFE:
-        parent = heap.pop(search.frontier, waiting) & MAX_NODES - 1
+        parent = heap.pop(search.frontier, waiting) & (MAX_NODES - 1)
         waiting -= 1
         search.expanded += 1
         node = search.nodes[parent]
@@ -112,7 +123,7 @@ def explore(game: Record, search: Record, judge: Record, budget: int, margin: in
 
 
 @routine
-def _prepare_deal(game: Record, search: Record, judge: Record, node: Record, bar: int) -> int:
+def _prepare_deal(game: Game, search: Search, judge: Judge, node: Node, bar: int) -> int:
     """Fill the spaces, each with the best move, into `search.filled`. Return the value of dealing, or LOST below `bar`.
 
     The search itself would rather try every way of keeping its spaces. The value is the least along the way, so it
@@ -145,7 +156,7 @@ def _prepare_deal(game: Record, search: Record, judge: Record, node: Record, bar
 
 
 @kernel
-def position_before(game: Record, search: Record, judge: Record, found: Record) -> Record:
+def position_before(game: Game, search: Search, judge: Judge, found: Exit) -> Node:
     """The node of an exit just before its new cards show."""
     if not found.deals:
         return search.nodes[found.node]
@@ -154,14 +165,9 @@ def position_before(game: Record, search: Record, judge: Record, found: Record) 
 
 
 @kernel
-def write_plan(game: Record, search: Record, judge: Record, chosen: Record, plan: Record) -> None:
+def write_plan(game: Game, search: Search, judge: Judge, chosen: Exit, plan: Plan) -> None:
     """The moves that take an exit."""
-    length, index = 0, chosen.node
-    while index:
-        length, index = length + 1, search.nodes[index].parent
-    index = chosen.node
-    for place in range(length - 1, -1, -1):
-        plan.moves[place], index = search.nodes[index].move, search.nodes[index].parent
+    length = trace(search.nodes, chosen.node, plan.moves)
     if chosen.deals:
         position_before(game, search, judge, chosen)
         for place in range(search.filler_count):
@@ -172,7 +178,7 @@ def write_plan(game: Record, search: Record, judge: Record, chosen: Record, plan
 
 
 @kernel
-def _plant_root(game: Record, search: Record, judge: Record) -> None:
+def _plant_root(game: Game, search: Search, judge: Judge) -> None:
     root = search.nodes[0]
     copy(root.position, search.seen.position)
     root.cards, root.key = search.seen.table_cards, 0
@@ -186,7 +192,7 @@ def _plant_root(game: Record, search: Record, judge: Record) -> None:
 
 
 @kernel
-def _is_worth_trying(game: Record, position: Record, move: int) -> bool:
+def _is_worth_trying(game: Game, position: Position, move: int) -> bool:
     """Leave out all spaces but the first, and breaking up a run unless that may help to finish one."""
     if not is_shift(move):
         return move != DEAL
@@ -201,21 +207,23 @@ def _is_worth_trying(game: Record, position: Record, move: int) -> bool:
 
 
 @kernel
-def _is_filler(position: Record, move: int) -> bool:
+def _is_filler(position: Position, move: int) -> bool:
     """Before a deal, a space takes a whole group or a single card."""
     card, source = card_of(move), source_of(move)
     return _fills_first_space(position, move) and bool(card == position.head[source] or card == position.top[source])
 
 
 @kernel
-def _fills_first_space(position: Record, move: int) -> bool:
+def _fills_first_space(position: Position, move: int) -> bool:
     """Whether a move goes to the leftmost space, and leaves no space behind."""
     empty = spaces(position)
-    return is_shift(move) and empty & -empty == 1 << target_of(move) and bool(position.below[card_of(move)] != FLOOR)
+    return (
+        is_shift(move) and (empty & -empty) == (1 << target_of(move)) and bool(position.below[card_of(move)] != FLOOR)
+    )
 
 
 @kernel
-def lengthens(game: Record, position: Record, move: int) -> bool:
+def lengthens(game: Game, position: Position, move: int) -> bool:
     """Whether cards leave their group for one that reaches higher."""
     source, target = source_of(move), target_of(move)
     return joined(game, card_of(move), position.top[target]) and rank(position.head[target]) > rank(
@@ -224,7 +232,7 @@ def lengthens(game: Record, position: Record, move: int) -> bool:
 
 
 @routine
-def _step(game: Record, view: Record, node: Record, move: int, child: Record) -> bool:
+def _step(game: Game, view: View, node: Node, move: int, child: Node) -> bool:
     """Play a move into `child`, and say whether it is an exit."""
     copy(child, node)
     removed = play(game, child.position, move)
@@ -236,14 +244,16 @@ def _step(game: Record, view: Record, node: Record, move: int, child: Record) ->
 
 
 @kernel
-def _rekey(game: Record, view: Record, node: Record, column: int) -> None:
+def _rekey(game: Game, view: View, node: Node, column: int) -> None:
     """Hash all that tells a column from another. A collision would cost a choice, but never give an illegal move."""
     position = node.position
     remembered = is_remembered(view, column) * (column + 1)
-    key = mix_in(_ODD, remembered << 16 | gets_short_row(game, position, column) << 8 | np.int64(view.hidden[column]))
+    key = mix_in(
+        _ODD, (remembered << 16) | (gets_short_row(game, position, column) << 8) | np.int64(view.hidden[column])
+    )
     card = position.top[column]
     while is_card(card):
-        key = mix_in(key, np.int64(game.group_value[card]) << 8 | np.int64(game.run_value[card]))
+        key = mix_in(key, (np.int64(game.group_value[card]) << 8) | np.int64(game.run_value[card]))
         card = position.below[card]
     node.key += key - node.keys[column]
     node.keys[column] = key
@@ -253,16 +263,16 @@ def _rekey(game: Record, view: Record, node: Record, column: int) -> None:
 def mix_in(key: Bits, term: Bits) -> Bits:
     """Mix a term into a key. After a single round, columns that swap cards would often keep their sum."""
     key = (key ^ uint64(term)) * _ODD
-    key = (key ^ key >> uint64(32)) * _ODD
-    return key ^ key >> uint64(32)
+    key = (key ^ (key >> uint64(32))) * _ODD
+    return key ^ (key >> uint64(32))
 
 
 @kernel
-def _is_new(search: Record, key: Bits) -> bool:
+def _is_new(search: Search, key: Bits) -> bool:
     """Enter a position among those that this search has met."""
     half = uint64(32)
-    entry, slot = key >> half << half | search.stamp, np.int64(key % uint64(_SLOTS))
-    while search.met[slot] << half == search.stamp << half:
+    entry, slot = ((key >> half) << half) | search.stamp, np.int64(key % uint64(_SLOTS))
+    while (search.met[slot] << half) == (search.stamp << half):
         if search.met[slot] == entry:
             return False
         slot = (slot + 1) % _SLOTS
@@ -271,17 +281,17 @@ def _is_new(search: Record, key: Bits) -> bool:
 
 
 @routine
-def _judge(game: Record, view: Record, node: Record, judge: Record) -> None:
+def _judge(game: Game, view: View, node: Node, judge: Judge) -> None:
     if is_won(game, node.position):
         node.values[PLAY_ON] = WON
-    elif node.position.undealt and node.cards < game.columns and not game.deal_on_empty:
-        node.values[PLAY_ON] = node.values[DEAL_NOW] = LOST  # Too few cards are left to fill the columns.
+    elif node.cards < cards_to_deal(game, node.position):
+        node.values[PLAY_ON] = node.values[DEAL_NOW] = LOST
     else:
         evaluate(game, view, node.position, node.keys, node.cards, judge, node.values)
 
 
 @kernel
-def _promise(game: Record, node: Record, judge: Record) -> int:
+def _promise(game: Game, node: Node, judge: Judge) -> int:
     """How soon to expand the node just judged.
 
     The network counts a move that can be made almost as made, so it needs a nudge to join pieces and to use spaces.
@@ -293,13 +303,13 @@ def _promise(game: Record, node: Record, judge: Record) -> int:
 
 
 @kernel
-def _precedence(worth: int, node: Record) -> int:
+def _precedence(worth: int, node: Node) -> int:
     """Order by a value's highest 23 bits and then by key, with room for a node's index in the lowest bits."""
-    return int((worth >> 9 << _TIE_BITS | np.int64(node.key >> uint64(64 - _TIE_BITS))) << _INDEX_BITS)
+    return int((((worth >> 9) << _TIE_BITS) | np.int64(node.key >> uint64(64 - _TIE_BITS))) << _INDEX_BITS)
 
 
 @kernel
-def _note_exit(search: Record, node: int, deals: bool, worth: int) -> None:
+def _note_exit(search: Search, node: int, deals: bool, worth: int) -> None:
     if worth == LOST:
         return
     found = search.exits[search.exit_count]

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.blind.games import MIND, play_on
+from solver.engine.blind.games import play_on
+from solver.engine.blind.mind import MIND, Mind
 from solver.engine.blind.network import network_for
 from solver.engine.blind.strengths import strength_named
-from solver.engine.core.jit import Array, Record, record
+from solver.engine.core.jit import Array, record
 from solver.engine.core.packing import pack_board, pack_rules, unpack_line
-from solver.engine.core.position import CARDS, HIDDEN, POSITION
+from solver.engine.core.position import CARDS, HIDDEN, POSITION, Position
 from solver.engine.core.shuffle import deal_positions
 from solver.engine.outcome import Outcome, Outcomes, Stopped
 from solver.game.board import Board
@@ -80,27 +81,27 @@ class BlindPlayer:
         verdicts = [self._play(world, mind, known) for world, known in worlds]
         return Trials(verdicts.count(Verdict.WON), verdicts.count(Verdict.RESIGNED), int(mind["judge"]["judged"]))
 
-    def _new_mind(self) -> Record:
+    def _new_mind(self) -> Mind:
         mind = record(MIND)
         mind["strength"], mind["judge"]["network"] = self._strength, network_for(self._rules)
         return mind
 
-    def _play(self, world: Record, mind: Record, known: Array = _NOTHING_KNOWN, plans: int = _TO_THE_END) -> Verdict:
+    def _play(self, world: Position, mind: Mind, known: Array = _NOTHING_KNOWN, plans: int = _TO_THE_END) -> Verdict:
         won = play_on(pack_rules(self._rules), world, known, mind, plans, self._halt)
         if self._halt[0]:
             raise Stopped
         return Verdict.WON if won else Verdict.RESIGNED
 
 
-def _line(mind: Record) -> tuple[Move, ...]:
+def _line(mind: Mind) -> tuple[Move, ...]:
     return unpack_line(mind["line"][: mind["length"]])
 
 
-def _positions(mind: Record) -> int:
+def _positions(mind: Mind) -> int:
     return int(mind["search"]["expanded"] + mind["reply"]["expanded"])
 
 
-def _imagine(board: Board, sample: int) -> tuple[Record, Array]:
+def _imagine(board: Board, sample: int) -> tuple[Position, Array]:
     """A position that the board could be, and which of its cards the board names."""
     world, known = pack_board(completed(board, sample)), np.zeros(CARDS, np.bool_)
     piles = (*(column[::-1] for column in board.columns), board.stock)

@@ -4,15 +4,29 @@ In a view, the face-up cards of a column lie on a VEIL in place of the face-down
 top, where nothing fits on it. The stock is only a number of cards.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from solver.engine.core.intrinsics import LANES, copy
 from solver.engine.core.jit import Array, Record, fields, kernel, routine
-from solver.engine.core.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION, face_up, rank, row_length
+from solver.engine.core.position import (
+    CARDS,
+    FLOOR,
+    HIDDEN,
+    NO_COLUMN,
+    POSITION,
+    Game,
+    Position,
+    face_up,
+    rank,
+    row_length,
+)
 from solver.game.rules import MAX_CARDS, MAX_COLUMNS
 
 VEIL = NO_COLUMN
 
+View: TypeAlias = Record
 VIEW = fields(
     position=POSITION,
     hidden=(np.uint8, LANES),  # by column: how many cards are face down
@@ -31,7 +45,7 @@ VIEW = fields(
 
 
 @routine
-def look(game: Record, world: Record, known: Array, view: Record) -> None:
+def look(game: Game, world: Position, known: Array, view: View) -> None:
     """Fill in the view of a position. `known` marks the hidden cards that the player remembers."""
     copy(view.position, world)
     for card in range(CARDS):
@@ -52,7 +66,7 @@ def look(game: Record, world: Record, known: Array, view: Record) -> None:
 
 
 @kernel
-def _look_at_column(world: Record, known: Array, column: int, view: Record) -> None:
+def _look_at_column(world: Position, known: Array, column: int, view: View) -> None:
     view.hidden[column] = view.next_turned[column] = view.next_dealt[column] = 0
     link = world.top[column]
     while link != FLOOR:
@@ -69,13 +83,13 @@ def _look_at_column(world: Record, known: Array, column: int, view: Record) -> N
 
 
 @kernel
-def _conceal(view: Record, card: int) -> None:
+def _conceal(view: View, card: int) -> None:
     view.position.below[card] = FLOOR
     view.is_unseen[card] = True
 
 
 @kernel
-def list_unseen(game: Record, view: Record) -> None:
+def list_unseen(game: Game, view: View) -> None:
     count = 0
     for value in range(1, game.king + 1):
         before = count
@@ -94,13 +108,13 @@ def list_unseen(game: Record, view: Record) -> None:
 
 
 @kernel
-def kind_of_card(game: Record, card: int) -> int:
+def kind_of_card(game: Game, card: int) -> int:
     """The same number for cards that play alike. Which of them is unseen must not matter."""
     return int(max(game.group_value[card], game.run_value[card]))
 
 
 @kernel
-def is_remembered(view: Record, column: int) -> bool:
+def is_remembered(view: View, column: int) -> bool:
     return bool(view.next_turned[column] != FLOOR or view.next_dealt[column] != FLOOR)
 
 
@@ -110,6 +124,6 @@ def is_card(link: int) -> bool:
 
 
 @kernel
-def gets_short_row(game: Record, position: Record, column: int) -> bool:
+def gets_short_row(game: Game, position: Position, column: int) -> bool:
     """Whether the stock ends in a short row that reaches this column."""
     return bool(column < position.undealt % game.columns)

@@ -1,21 +1,19 @@
-"""The project's compiling decorators, and the disk cache behind them."""
+"""The project's compiling decorators."""
 
-import hashlib
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 from numba import types
-from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.core.registry import CPUDispatcher
 
+from solver.engine.core.cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
-# Kernels see a numpy record as a pointer with named fields, and machine integers of any width as numbers.
+# Kernels see a numpy record as a pointer with named fields, and machine integers of any width as numbers. Each kind
+# of record has an alias of its own beside its fields.
 Record: TypeAlias = Any
 Array: TypeAlias = Any
 Bits: TypeAlias = Any
@@ -44,7 +42,7 @@ def entry(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk."""
     dispatcher = numba.njit(**_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder is writable, so each run compiles.
-        dispatcher._cache = _EngineCache(function)
+        dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 
 
@@ -65,32 +63,3 @@ class _Inner(CPUDispatcher):
         plain = [types.unliteral(kind) for kind in args]  # type: ignore[no-untyped-call]
         wide = [types.int64 if isinstance(kind, types.Integer) and kind != types.uint64 else kind for kind in plain]
         return super().get_call_template(wide, kws)
-
-
-class _EngineCache(FunctionCache):
-    """Numba watches only a function's own file. Kernels inline each other, so this cache watches all of them."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)  # type: ignore[no-untyped-call]
-        self._cache_file = IndexDataCacheFile(  # type: ignore[no-untyped-call]
-            self.cache_path, self._impl.filename_base, sources_digest()
-        )
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        compiled = super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
-        if compiled is None:
-            _announce_compiling()
-        return compiled
-
-
-@cache
-def sources_digest() -> str:
-    """A fingerprint of the kernels, and of the game constants that they freeze."""
-    package = Path(__file__).parents[2]
-    sources = [*sorted(package.glob("engine/**/*.py")), package / "game/rules.py"]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
-
-
-@cache
-def _announce_compiling() -> None:
-    print("Compiling the solver. This takes up to half a minute, and is kept for later runs.", file=sys.stderr)

@@ -1,11 +1,13 @@
 """Move generation."""
 
 from solver.engine.core.intrinsics import columns_of_rank, columns_spanning, lowest_bit, rank_set
-from solver.engine.core.jit import Array, Record, kernel
+from solver.engine.core.jit import Array, kernel
 from solver.engine.core.position import (
     ACE,
     DEAL,
     FLOOR,
+    Game,
+    Position,
     can_deal,
     continues,
     finished_run,
@@ -20,7 +22,7 @@ MAX_MOVES = MAX_CARDS * MAX_COLUMNS  # Each card goes to fewer than all columns,
 
 
 @kernel
-def legal_moves(game: Record, position: Record, moves: Array) -> int:
+def legal_moves(game: Game, position: Position, moves: Array) -> int:
     """Write every legal move, and return how many there are."""
     count = 0
     empty = spaces(position)
@@ -40,30 +42,30 @@ def legal_moves(game: Record, position: Record, moves: Array) -> int:
 
 
 @kernel
-def occupied(game: Record, position: Record) -> int:
+def occupied(game: Game, position: Position) -> int:
     """A bit for each column that has cards."""
     return int((1 << game.columns) - 1 - spaces(position))
 
 
 @kernel
-def wanted_ranks(position: Record) -> int:
+def wanted_ranks(position: Position) -> int:
     """A bit for each rank that fits on some top card."""
-    return int(rank_set(position.top) >> 1 & ~1)
+    return int((rank_set(position.top) >> 1) & ~1)
 
 
 @kernel
-def parents(position: Record, card: int) -> int:
+def parents(position: Position, card: int) -> int:
     """A bit for each column whose top card takes this card."""
     return int(columns_of_rank(position.top, rank(card) + 1))
 
 
 @kernel
-def shift_of(position: Record, card: int, source: int, target: int) -> int:
+def shift_of(position: Position, card: int, source: int, target: int) -> int:
     return shift(card, source, target, rank(card) - rank(position.top[source]) + 1)
 
 
 @kernel
-def add_shifts(position: Record, moves: Array, count: int, card: int, source: int, targets: int) -> int:
+def add_shifts(position: Position, moves: Array, count: int, card: int, source: int, targets: int) -> int:
     while targets:
         moves[count] = shift_of(position, card, source, lowest_bit(targets))
         count += 1
@@ -72,7 +74,7 @@ def add_shifts(position: Record, moves: Array, count: int, card: int, source: in
 
 
 @kernel
-def add_removals_and_deal(game: Record, position: Record, moves: Array, count: int) -> int:
+def add_removals_and_deal(game: Game, position: Position, moves: Array, count: int) -> int:
     aces = 0 if game.automatic else columns_of_rank(position.top, ACE)
     while aces:
         source = lowest_bit(aces)
@@ -85,7 +87,7 @@ def add_removals_and_deal(game: Record, position: Record, moves: Array, count: i
 
 
 @kernel
-def promising_moves(game: Record, position: Record, moves: Array) -> int:
+def promising_moves(game: Game, position: Position, moves: Array) -> int:
     """The finder's short list, which supports no proof: groups stay whole, and only one space is tried."""
     count = 0
     empty = spaces(position)

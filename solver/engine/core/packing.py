@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from solver.engine.core.jit import Array, Record, record
+from solver.engine.core.links import ON_HIDDEN, Lies
 from solver.engine.core.position import CARDS, DEAL, FLOOR, GAME, HIDDEN, LINKS, NO_COLUMN, POSITION, REMOVE
-from solver.engine.finder.evaluation import ON_HIDDEN, Lies
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput

@@ -11,6 +11,8 @@ down. Moving a group of any length then changes one link. In the stock, a card l
 A move is a word:  count << 16 | target << 12 | source << 8 | card,  where card is the highest of the group.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from solver.engine.core.intrinsics import LANES, columns_of_rank, count_bits
@@ -27,6 +29,7 @@ ACE = 1
 DEAL = 14  # In place of a move's card. No card has these ranks.
 REMOVE = 15
 
+Position: TypeAlias = Record
 POSITION = fields(
     below=(np.uint8, CARDS - 2),  # by card
     stock=np.uint8,  # the next card to deal
@@ -35,6 +38,7 @@ POSITION = fields(
     head=(np.uint8, LANES),  # by column: the highest card of the group on top
 )
 
+Game: TypeAlias = Record
 GAME = fields(
     columns=np.int64,
     cards=np.int64,
@@ -47,7 +51,7 @@ GAME = fields(
     loose_value=(np.uint8, LINKS),  # whichever of the two asks less
     ranks_only=np.bool_,  # whether suits never matter
     mixed_groups=np.bool_,  # whether a group can hold cards that a finished run cannot
-    link_kind=(np.uint8, (CARDS, LINKS)),  # see evaluation.py
+    link_kind=(np.uint8, (CARDS, LINKS)),  # see links.py
     # A fresh deal: the unshuffled pack, and where each card that is not stock goes.
     pack=(np.uint8, MAX_CARDS),  # with the first of identical cards in place of each
     next_twin=(np.uint8, CARDS),
@@ -68,12 +72,12 @@ def face_up(link: int) -> int:
 
 @kernel
 def shift(card: int, source: int, target: int, count: int) -> int:
-    return count << 16 | target << 12 | source << 8 | card
+    return (count << 16) | (target << 12) | (source << 8) | card
 
 
 @kernel
 def removal(source: int) -> int:
-    return source << 8 | REMOVE
+    return (source << 8) | REMOVE
 
 
 @kernel
@@ -83,12 +87,12 @@ def card_of(move: int) -> int:
 
 @kernel
 def source_of(move: int) -> int:
-    return move >> 8 & 15
+    return (move >> 8) & 15
 
 
 @kernel
 def target_of(move: int) -> int:
-    return move >> 12 & 15
+    return (move >> 12) & 15
 
 
 @kernel
@@ -107,7 +111,7 @@ def continues(values: Array, card: int, link: int) -> bool:
 
 
 @kernel
-def joined(game: Record, card: int, link: int) -> bool:
+def joined(game: Game, card: int, link: int) -> bool:
     """Whether a card and what it lies on move as one group."""
     return continues(game.group_value, card, link)
 
@@ -115,40 +119,40 @@ def joined(game: Record, card: int, link: int) -> bool:
 @kernel
 def is_parent(card: int, link: int) -> bool:
     """Whether a card could be put back on what it lies on: a face-up card one rank higher."""
-    return link & (HIDDEN | 15) == rank(card) + 1
+    return (link & (HIDDEN | 15)) == rank(card) + 1
 
 
 @kernel
-def is_reversible(position: Record, move: int) -> bool:
+def is_reversible(position: Position, move: int) -> bool:
     """Whether a shift that finishes no run can be taken back."""
     link = position.below[card_of(move)]
     return bool(link == FLOOR or is_parent(card_of(move), link))
 
 
 @kernel
-def spaces(position: Record) -> int:
+def spaces(position: Position) -> int:
     """A bit for each empty column."""
     return int(columns_of_rank(position.top, FLOOR))
 
 
 @kernel
-def is_won(game: Record, position: Record) -> bool:
+def is_won(game: Game, position: Position) -> bool:
     return bool(position.undealt == 0 and count_bits(spaces(position)) == game.columns)
 
 
 @kernel
-def can_deal(game: Record, position: Record) -> bool:
+def can_deal(game: Game, position: Position) -> bool:
     return bool(position.undealt > 0 and (game.deal_on_empty or spaces(position) == 0))
 
 
 @kernel
-def row_length(game: Record, position: Record) -> int:
+def row_length(game: Game, position: Position) -> int:
     """How many columns, from the left, the next row reaches. No later row reaches further."""
     return int(min(position.undealt, game.columns))
 
 
 @kernel
-def count_cards(position: Record, column: int) -> int:
+def count_cards(position: Position, column: int) -> int:
     count, card = 0, face_up(position.top[column])
     while card != FLOOR:
         count, card = count + 1, face_up(position.below[card])
@@ -156,17 +160,33 @@ def count_cards(position: Record, column: int) -> int:
 
 
 @kernel
-def too_few_cards(game: Record, position: Record, leaving: int) -> bool:
-    """Whether the stock could never be dealt, for lack of cards to fill the columns, once that many more have left."""
-    wanted = game.columns + leaving if position.undealt and not game.deal_on_empty else 0
-    for column in range(game.columns):
-        if wanted > 0:
-            wanted -= count_cards(position, column)
-    return bool(wanted > 0)
+def cards_to_deal(game: Game, position: Position) -> int:
+    """How many cards must stay on the table, or the columns could never be filled for the next row."""
+    return int(game.columns) if position.undealt and not game.deal_on_empty else 0
 
 
 @kernel
-def finished_run(game: Record, position: Record, column: int) -> int:
+def lacks_cards(game: Game, position: Position) -> bool:
+    return not _has_cards(game, position, cards_to_deal(game, position))
+
+
+@kernel
+def can_spare_run(game: Game, position: Position) -> bool:
+    """Whether the stock could still be dealt after a finished run has left."""
+    needed = cards_to_deal(game, position)
+    return needed == 0 or _has_cards(game, position, needed + game.king)
+
+
+@kernel
+def _has_cards(game: Game, position: Position, wanted: int) -> bool:
+    for column in range(game.columns):
+        if wanted > 0:
+            wanted -= count_cards(position, column)
+    return wanted <= 0
+
+
+@kernel
+def finished_run(game: Game, position: Position, column: int) -> int:
     """The King of the finished run on top of a column, or FLOOR."""
     card = position.top[column]
     if rank(card) != ACE:
@@ -180,7 +200,7 @@ def finished_run(game: Record, position: Record, column: int) -> int:
 
 
 @kernel
-def lift(game: Record, position: Record, card: int, column: int) -> None:
+def lift(game: Game, position: Position, card: int, column: int) -> None:
     """Take a card, with all that lies on it, off a column, and turn over what it uncovers."""
     head = face_up(position.below[card])
     position.top[column] = head
@@ -190,7 +210,7 @@ def lift(game: Record, position: Record, card: int, column: int) -> None:
 
 
 @kernel
-def lay(game: Record, position: Record, card: int, tail: int, column: int) -> None:
+def lay(game: Game, position: Position, card: int, tail: int, column: int) -> None:
     """Put the group from `card` down to `tail` on a column."""
     under, head = position.top[column], position.head[column]
     position.below[card] = under
@@ -199,7 +219,7 @@ def lay(game: Record, position: Record, card: int, tail: int, column: int) -> No
 
 
 @kernel
-def remove_runs(game: Record, position: Record, column: int) -> bool:
+def remove_runs(game: Game, position: Position, column: int) -> bool:
     """Apply automatic removal to a column, and say whether anything left."""
     removed = False
     while game.automatic:
@@ -212,7 +232,7 @@ def remove_runs(game: Record, position: Record, column: int) -> bool:
 
 
 @kernel
-def play_shift(game: Record, position: Record, move: int) -> bool:
+def play_shift(game: Game, position: Position, move: int) -> bool:
     """Move a group, and say whether a run left the table."""
     card, source, target = card_of(move), source_of(move), target_of(move)
     tail = position.top[source]
@@ -223,7 +243,7 @@ def play_shift(game: Record, position: Record, move: int) -> bool:
 
 
 @kernel
-def play_deal(game: Record, position: Record) -> bool:
+def play_deal(game: Game, position: Position) -> bool:
     """Deal a row, and say whether a run left the table."""
     removed = False
     length = row_length(game, position)
@@ -239,7 +259,7 @@ def play_deal(game: Record, position: Record) -> bool:
 
 
 @kernel
-def play(game: Record, position: Record, move: int) -> bool:
+def play(game: Game, position: Position, move: int) -> bool:
     """Play a legal move, and say whether a run left the table."""
     if is_shift(move):
         return play_shift(game, position, move)

@@ -3,6 +3,8 @@
 Pushing and popping take constant time. Among equals, the last one in comes out first.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from solver.engine.core.intrinsics import lowest_bit
@@ -12,12 +14,14 @@ _PRIORITIES = 64 * 64
 _HEADROOM = 2048
 _END = -1
 
+Item: TypeAlias = Record
 ITEM = fields(parent=np.int32, move=np.int32, next=np.int32)
+Queue: TypeAlias = Record
 QUEUE = fields(lowest=np.int64, words_used=np.int64, lists_used=(np.int64, 64), first=(np.int32, _PRIORITIES))
 
 
 @kernel
-def clear(queue: Record, typical: int) -> None:
+def clear(queue: Queue, typical: int) -> None:
     """Empty a queue. It will tell apart priorities within a few thousand of a typical one."""
     queue.lowest = typical + _HEADROOM - _PRIORITIES
     queue.words_used = 0
@@ -26,12 +30,12 @@ def clear(queue: Record, typical: int) -> None:
 
 
 @kernel
-def is_empty(queue: Record) -> bool:
+def is_empty(queue: Queue) -> bool:
     return bool(queue.words_used == 0)
 
 
 @kernel
-def push(queue: Record, items: Array, index: int, priority: int) -> None:
+def push(queue: Queue, items: Array, index: int, priority: int) -> None:
     level = min(max(priority - queue.lowest, 0), _PRIORITIES - 1)
     word, bit = level >> 6, 1 << (level & 63)
     first = queue.first[level]
@@ -42,11 +46,11 @@ def push(queue: Record, items: Array, index: int, priority: int) -> None:
 
 
 @kernel
-def pop(queue: Record, items: Array) -> Record:
+def pop(queue: Queue, items: Array) -> Item:
     word = lowest_bit(queue.words_used)
     bit = lowest_bit(queue.lists_used[word])
-    item = items[np.uint32(queue.first[word << 6 | bit])]
-    queue.first[word << 6 | bit] = item.next
+    item = items[np.uint32(queue.first[(word << 6) | bit])]
+    queue.first[(word << 6) | bit] = item.next
     queue.lists_used[word] ^= (item.next == _END) << bit
     queue.words_used ^= (queue.lists_used[word] == 0) << word
     return item

@@ -16,6 +16,7 @@ Cut: with `symmetry`, positions that must have the same verdict share a key, in 
 
 import hashlib
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 from numpy import uint64
@@ -27,6 +28,8 @@ from solver.engine.core.position import (
     FLOOR,
     HIDDEN,
     LINKS,
+    Game,
+    Position,
     card_of,
     face_up,
     is_parent,
@@ -36,22 +39,24 @@ from solver.engine.core.position import (
 )
 from solver.game.rules import MAX_COLUMNS
 
+Key: TypeAlias = Record
 KEY = fields(low=np.uint64, high=np.uint64)
 FULLEST = 0.75
 _SHARED_FLOOR = MAX_COLUMNS
 # Terms are by card and link. Ranks that no card has are free for other uses: links of rank 0 name the floors, and
 # card 0 the size of the stock.
 _TOPS, _ANY_PARENT = 14 * LINKS, 15 * LINKS
+Terms: TypeAlias = Record
 TERMS = fields(of=(KEY, CARDS * LINKS))
 
 
 @cache
-def random_terms() -> Record:
+def random_terms() -> Terms:
     return np.frombuffer(bytearray(hashlib.shake_128(b"spidersolve").digest(TERMS.itemsize)), TERMS)[0]
 
 
 @kernel
-def compute_key(game: Record, terms: Record, position: Record, symmetry: bool, key: Record) -> None:
+def compute_key(game: Game, terms: Terms, position: Position, symmetry: bool, key: Key) -> None:
     key.low = key.high = 0
     _add(key, terms.of[position.undealt], 1)
     for column in range(game.columns):
@@ -64,7 +69,7 @@ def compute_key(game: Record, terms: Record, position: Record, symmetry: bool, k
 
 
 @kernel
-def shift_key(game: Record, terms: Record, position: Record, symmetry: bool, move: int, key: Record) -> None:
+def shift_key(game: Game, terms: Terms, position: Position, symmetry: bool, move: int, key: Key) -> None:
     """Update a key for a shift. If a run then leaves, it names the moment before, which fixes what follows."""
     card, source, target = card_of(move), source_of(move), target_of(move)
     link, tail, covered = position.below[card], position.top[source], position.top[target]
@@ -78,9 +83,7 @@ def shift_key(game: Record, terms: Record, position: Record, symmetry: bool, mov
 
 
 @kernel
-def _link_term(
-    game: Record, terms: Record, position: Record, symmetry: bool, card: int, link: int, column: int
-) -> Record:
+def _link_term(game: Game, terms: Terms, position: Position, symmetry: bool, card: int, link: int, column: int) -> Key:
     if symmetry and game.ranks_only:
         if is_parent(card, link):
             return terms.of[_ANY_PARENT]
@@ -91,12 +94,12 @@ def _link_term(
 
 
 @kernel
-def _top_term(terms: Record, card: int, column: int) -> Record:
+def _top_term(terms: Terms, card: int, column: int) -> Key:
     return terms.of[_TOPS + 16 * column + rank(card)]
 
 
 @kernel
-def _add(key: Record, term: Record, sign: int) -> None:
+def _add(key: Key, term: Key, sign: int) -> None:
     key.low += uint64(sign) * term.low
     key.high += uint64(sign) * term.high
 
@@ -112,7 +115,7 @@ def home(table: Array, high: Bits) -> int:
 
 
 @kernel
-def insert(table: Array, key: Record) -> bool:
+def insert(table: Array, key: Key) -> bool:
     """Add a key to a table that has room, and say whether it is new."""
     low, high = key.low | uint64(1), key.high
     index = home(table, high)

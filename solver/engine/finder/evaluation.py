@@ -4,15 +4,18 @@ The load's curve flattens as it rises, so one shallow column beside a deep one i
 the finder digs for spaces. A shift changes one link and two loads, so scores are updated and hardly ever recomputed.
 """
 
-from enum import IntEnum
+from typing import TypeAlias
 
 import numpy as np
 
 from solver.engine.core.intrinsics import scramble
 from solver.engine.core.jit import Array, Record, fields, kernel, routine
+from solver.engine.core.links import FIRST_BREAK, KINDS
 from solver.engine.core.position import (
     DEAL,
     FLOOR,
+    Game,
+    Position,
     card_of,
     face_up,
     is_shift,
@@ -23,26 +26,9 @@ from solver.engine.core.position import (
 )
 from solver.game.rules import MAX_COLUMNS
 
-
-class Lies(IntEnum):
-    """How a card lies. A link's kind is 16 times this, plus the card's rank."""
-
-    IN_RUN = 0
-    IN_GROUP = 1  # but not in a run
-    ON_FLOOR = 2
-    ON_PARENT = 3  # of another suit
-    # The rest are breaks: once the card leaves, it cannot go back.
-    ON_HIGHER = 4
-    ON_EQUAL = 5
-    ON_CHILD = 6
-    ON_LOWER = 7
-
-
-ON_HIDDEN = 4  # added to a break when the card under it is face down
-KINDS = 16 * 12
-FIRST_BREAK = 16 * Lies.ON_HIGHER.value
 LOADS = 1024
 
+Style: TypeAlias = Record
 STYLE = fields(
     cost=(np.int16, KINDS),
     load=(np.int16, KINDS),
@@ -57,16 +43,17 @@ STYLE = fields(
     quota=(np.int64, 6),  # positions in a stage, by rows still to come; the last serves for any more
     size=np.int64,  # of all the stages together
 )
+Score: TypeAlias = Record
 SCORE = fields(key=np.uint64, breaks=np.uint64, load=(np.int16, MAX_COLUMNS), cost=np.int64)
 
 
 @kernel
-def is_break(game: Record, card: int, link: int) -> bool:
+def is_break(game: Game, card: int, link: int) -> bool:
     return bool(game.link_kind[card, link] >= FIRST_BREAK)
 
 
 @routine
-def assess(game: Record, style: Record, position: Record, score: Record) -> None:
+def assess(game: Game, style: Style, position: Position, score: Score) -> None:
     score.key = score.breaks = score.cost = 0
     for column in range(game.columns):
         score.load[column] = 0
@@ -77,7 +64,7 @@ def assess(game: Record, style: Record, position: Record, score: Record) -> None
 
 
 @kernel
-def count_move(game: Record, style: Record, position: Record, score: Record, move: int) -> None:
+def count_move(game: Game, style: Style, position: Position, score: Score, move: int) -> None:
     """Update a score for a move about to be played. If a run leaves, assess the position afresh."""
     if is_shift(move):
         card, target = card_of(move), target_of(move)
@@ -91,7 +78,7 @@ def count_move(game: Record, style: Record, position: Record, score: Record, mov
 
 
 @kernel
-def shift_cost(game: Record, style: Record, position: Record, score: Record, move: int) -> int:
+def shift_cost(game: Game, style: Style, position: Position, score: Score, move: int) -> int:
     """What a shift adds to the cost."""
     card, target = card_of(move), target_of(move)
     leaving = _link_cost(game, style, score, card, position.below[card], source_of(move), -1)
@@ -99,7 +86,7 @@ def shift_cost(game: Record, style: Record, position: Record, score: Record, mov
 
 
 @kernel
-def deal_cost(game: Record, style: Record, position: Record, score: Record) -> int:
+def deal_cost(game: Game, style: Style, position: Position, score: Score) -> int:
     cost, card = 0, position.stock
     for column in range(row_length(game, position)):
         cost += _link_cost(game, style, score, card, position.top[column], column, 1)
@@ -108,7 +95,7 @@ def deal_cost(game: Record, style: Record, position: Record, score: Record) -> i
 
 
 @kernel
-def fitting_columns(game: Record, position: Record, row: Array) -> int:
+def fitting_columns(game: Game, position: Position, row: Array) -> int:
     """Write the next row, and return a bit for each column where its card would join the group."""
     fits, card = 0, position.stock
     for column in range(game.columns):
@@ -119,28 +106,28 @@ def fitting_columns(game: Record, position: Record, row: Array) -> int:
 
 
 @kernel
-def fits_after(game: Record, position: Record, row: Array, fits: int, move: int) -> int:
+def fits_after(game: Game, position: Position, row: Array, fits: int, move: int) -> int:
     """The fitting columns after a shift, and none after any other move."""
     if not is_shift(move):
         return 0
     source, target = source_of(move), target_of(move)
     at_source = joined(game, row[source], face_up(position.below[card_of(move)]))
     at_target = joined(game, row[target], position.top[source])
-    return fits & ~(1 << source | 1 << target) | at_source << source | at_target << target
+    return (fits & ~((1 << source) | (1 << target))) | (at_source << source) | (at_target << target)
 
 
 @kernel
-def _link_cost(game: Record, style: Record, score: Record, card: int, link: int, column: int, sign: int) -> int:
+def _link_cost(game: Game, style: Style, score: Score, card: int, link: int, column: int, sign: int) -> int:
     """What the cost gains when a link joins a column (sign 1) or leaves it (sign -1)."""
     kind, before = game.link_kind[card, link], score.load[column]
     after = before + sign * style.load[kind]
-    return int(sign * style.cost[kind] + style.curve[after & LOADS - 1] - style.curve[before & LOADS - 1])
+    return int(sign * style.cost[kind] + style.curve[after & (LOADS - 1)] - style.curve[before & (LOADS - 1)])
 
 
 @kernel
-def _count_link(game: Record, style: Record, score: Record, card: int, link: int, column: int, sign: int) -> None:
+def _count_link(game: Game, style: Style, score: Score, card: int, link: int, column: int, sign: int) -> None:
     kind = game.link_kind[card, link]
-    term = np.uint64(sign) * scramble((link << 16 | card << 8 | kind) & style.detail[kind])
+    term = np.uint64(sign) * scramble(((link << 16) | (card << 8) | kind) & style.detail[kind])
     score.cost += _link_cost(game, style, score, card, link, column, sign)
     score.load[column] += sign * style.load[kind]
     score.key += term

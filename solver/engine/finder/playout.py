@@ -4,6 +4,8 @@ Between rows, each shift either makes one group of two or takes a group off a ca
 position repeats, and no table is needed.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from solver.engine.core.intrinsics import (
@@ -23,19 +25,22 @@ from solver.engine.core.position import (
     DEAL,
     FLOOR,
     POSITION,
+    Game,
+    Position,
+    can_spare_run,
     count_cards,
     play,
     play_shift,
     rank,
     removal,
     spaces,
-    too_few_cards,
 )
 from solver.game.rules import MAX_CARDS
 
 MAX_PLAYOUT = 5 * MAX_CARDS  # A card brings at most a deal, a split, two other shifts and a removal.
 _GROUP = 4
 
+Playout: TypeAlias = Record
 PLAYOUT = fields(
     position=POSITION,
     length=np.int64,
@@ -46,7 +51,7 @@ PLAYOUT = fields(
 
 
 @routine
-def play_out(game: Record, root: Record, whims: Array, state: Record, line: Array) -> None:
+def play_out(game: Game, root: Position, whims: Array, state: Playout, line: Array) -> None:
     """Play until won or stuck. `whims` make each column seem deeper than it is, so that another go differs."""
     position = state.position
     copy(position, root)
@@ -58,7 +63,7 @@ def play_out(game: Record, root: Record, whims: Array, state: Record, line: Arra
         heads = rank_set(position.head)
         ready = heads & wanted_ranks(position)
         # Prefer to uncover a card that takes another group.
-        useful = columns_spanning(state.under, state.under, heads << 1 & ~2)
+        useful = columns_spanning(state.under, state.under, (heads << 1) & ~2)
         if ready:
             high = highest_bit(ready)
             source = least_column(state.depth, _prefer(columns_of_rank(position.head, high), useful))
@@ -66,7 +71,7 @@ def play_out(game: Record, root: Record, whims: Array, state: Record, line: Arra
             _shift(game, state, position.head[source], source, target, line)
             continue
         finished = columns_of_rank(position.top, ACE) & columns_of_rank(position.head, game.king)
-        if finished and not too_few_cards(game, position, game.king):
+        if finished and can_spare_run(game, position):
             _play(game, state, removal(lowest_bit(finished)), line)
             state.depth[lowest_bit(finished)] -= _GROUP
             continue
@@ -91,13 +96,13 @@ def _prefer(columns: int, better: int) -> int:
 
 
 @kernel
-def _note(state: Record, column: int) -> None:
+def _note(state: Playout, column: int) -> None:
     head = state.position.head[column]
     state.under[column], state.shortfall[column] = state.position.below[head], 15 - rank(head)
 
 
 @kernel
-def _shift(game: Record, state: Record, card: int, source: int, target: int, line: Array) -> None:
+def _shift(game: Game, state: Playout, card: int, source: int, target: int, line: Array) -> None:
     line[state.length] = move = shift_of(state.position, card, source, target)
     state.length += 1
     play_shift(game, state.position, move)
@@ -107,7 +112,7 @@ def _shift(game: Record, state: Record, card: int, source: int, target: int, lin
 
 
 @kernel
-def _play(game: Record, state: Record, move: int, line: Array) -> None:
+def _play(game: Game, state: Playout, move: int, line: Array) -> None:
     line[state.length] = move
     state.length += 1
     play(game, state.position, move)
@@ -116,7 +121,7 @@ def _play(game: Record, state: Record, move: int, line: Array) -> None:
 
 
 @kernel
-def _fill_spaces(game: Record, state: Record, line: Array) -> bool:
+def _fill_spaces(game: Game, state: Playout, line: Array) -> bool:
     """Split groups until a row can be dealt, if that is possible."""
     position = state.position
     for source in range(game.columns):

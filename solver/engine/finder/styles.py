@@ -10,8 +10,9 @@ from typing import Literal
 import numpy as np
 
 from solver.engine.core.jit import Array
-from solver.engine.core.packing import count_kinds
-from solver.engine.finder.evaluation import LOADS, STYLE, Lies
+from solver.engine.core.links import Lies
+from solver.engine.core.presets import nearest_preset
+from solver.engine.finder.evaluation import LOADS, STYLE
 from solver.game.rules import Rules
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
@@ -34,23 +35,12 @@ _KING, _ACE = np.arange(16) == 13, np.arange(16) == 1
 _EXACT, _KIND_ONLY = 0xFFFFFF, 0xFF
 
 
-def traits(rules: Rules) -> list[int]:
-    """What weights are fitted for: runs, kinds of suit in groups and in runs, and cards laid out."""
-    return [
-        rules.cards // rules.ranks,
-        count_kinds(rules, rules.group),
-        count_kinds(rules, rules.run),
-        sum(rules.depths),
-    ]
-
-
 @cache
 def weights_for(rules: Rules, aim: Aim) -> Weights:
     """The weights of the fitted game that is most like this one."""
-    fits = [fit for fit in json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")) if fit["aim"] == aim]
-    runs, group, run, laid_out = traits(rules)
-    differences = [np.abs(np.subtract(fit["traits"], [runs, group, run, laid_out])) @ (20, 100, 50, 1) for fit in fits]
-    return dict(fits[np.argmin(differences)]["weights"])
+    fits = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    by_game = {fit["fitted_on"]: fit["weights"] for fit in fits if fit["aim"] == aim}
+    return dict(by_game[nearest_preset(rules, by_game)])
 
 
 def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, pruning: bool = True) -> Array:

@@ -5,6 +5,8 @@ is a proved maximum if it runs out of positions before it runs out of room. In c
 positions first, and takes turns between the stages of the stock.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from solver.engine.core import queue
@@ -12,8 +14,9 @@ from solver.engine.core.intrinsics import copy
 from solver.engine.core.jit import Array, Record, entry, fields, record, routine
 from solver.engine.core.movegen import MAX_MOVES, legal_moves
 from solver.engine.core.packing import pack_board, pack_rules, unpack_line
-from solver.engine.core.position import POSITION, play
-from solver.engine.core.table import KEY, compute_key, insert, random_terms
+from solver.engine.core.position import POSITION, Game, Position, play
+from solver.engine.core.table import KEY, Terms, compute_key, insert, random_terms
+from solver.engine.core.trace import trace
 from solver.engine.grading.simple_player import survey
 from solver.game.board import Board
 from solver.game.moves import Move
@@ -23,26 +26,28 @@ _ROOT = 0
 _STAGES = MAX_CARDS + 1  # by the number of cards in the stock
 _MESS_WEIGHT = 4  # against the length of the line, which keeps lines from wandering
 
+_Node: TypeAlias = Record
 _NODE = fields(position=POSITION, index=np.int32, parent=np.int32, move=np.int32, depth=np.int32, next=np.int32)
-_SEARCH = fields(moves=(np.int32, MAX_MOVES), key=KEY, stored=np.int64, best=np.int64, best_distance=np.int64)
+_Search: TypeAlias = Record
+_SEARCH = fields(
+    moves=(np.int32, MAX_MOVES), key=KEY, stored=np.int64, best=np.int64, best_distance=np.int64, complete=np.bool_
+)
 
 
 def furthest_line(board: Board, room: int) -> tuple[tuple[Move, ...], bool]:
     """A line that gets as far as any among `room` positions, and whether those were all that play can reach."""
     nodes, table, search = np.zeros(room, _NODE), np.zeros(2 * room, KEY), record(_SEARCH)
     queues = np.zeros(len(board.stock) + 1, queue.QUEUE)
-    complete = _explore(pack_rules(board.rules), random_terms(), pack_board(board), search, queues, nodes, table)
-    line, node = [], nodes[search.best]
-    while node["index"] != _ROOT:
-        line.append(node["move"])
-        node = nodes[node["parent"]]
-    return unpack_line(np.array(line[::-1], np.int32)), complete
+    line = np.empty(room, np.int32)
+    length = _explore(pack_rules(board.rules), random_terms(), pack_board(board), search, queues, nodes, table, line)
+    return unpack_line(line[:length]), bool(search.complete)
 
 
 @entry
 def _explore(
-    game: Record, terms: Record, start: Record, search: Record, queues: Array, nodes: Array, table: Array
-) -> bool:
+    game: Game, terms: Terms, start: Position, search: _Search, queues: Array, nodes: Array, table: Array, line: Array
+) -> int:
+    """Write the best line, and return its length."""
     for stage in range(len(queues)):
         queue.clear(queues[stage], _MESS_WEIGHT * survey(game, start)[2])
     copy(nodes[_ROOT].position, start)
@@ -56,17 +61,18 @@ def _explore(
             expanded += 1
             for index in range(legal_moves(game, parent.position, search.moves)):
                 if search.stored == len(nodes):
-                    return False
+                    return trace(nodes, search.best, line)
                 child = nodes[search.stored]
                 child.parent, child.move, child.depth = parent.index, search.moves[index], parent.depth + 1
                 copy(child.position, parent.position)
                 play(game, child.position, child.move)
                 _keep_if_new(game, terms, search, queues, nodes, table)
-    return True
+    search.complete = True
+    return trace(nodes, search.best, line)
 
 
 @routine
-def _keep_if_new(game: Record, terms: Record, search: Record, queues: Array, nodes: Array, table: Array) -> None:
+def _keep_if_new(game: Game, terms: Terms, search: _Search, queues: Array, nodes: Array, table: Array) -> None:
     """Queue the node after the last stored one, unless its position has been seen."""
     node = nodes[search.stored]
     compute_key(game, terms, node.position, True, search.key)

@@ -7,6 +7,8 @@ It moves whole groups, mostly to where they tidy the table, until that has not h
 to the last row and try again. Then it deals from the tidiest table that it saw, and never takes a row back.
 """
 
+from typing import TypeAlias
+
 from numpy import uint64
 
 from solver.engine.core.intrinsics import copy, lowest_bit, scale
@@ -18,7 +20,10 @@ from solver.engine.core.position import (
     FLOOR,
     HIDDEN,
     POSITION,
+    Game,
+    Position,
     can_deal,
+    can_spare_run,
     card_of,
     face_up,
     finished_run,
@@ -37,6 +42,7 @@ _WHIM = 8  # chance adds less than this to a move's score
 _PATIENCE = 10  # moves without a tidier table before a try ends
 _NO_MOVE = 0
 
+_Player: TypeAlias = Record
 _PLAYER = fields(position=POSITION, row_start=POSITION, tidiest=POSITION, random=uint64)
 
 
@@ -46,7 +52,7 @@ def count_wins(board: Board, games: int, tries: int, stream: int) -> int:
 
 
 @entry
-def _count_wins(game: Record, start: Record, player: Record, games: int, tries: int, stream: int) -> int:
+def _count_wins(game: Game, start: Position, player: _Player, games: int, tries: int, stream: int) -> int:
     wins = 0
     player.random = stream
     for _ in range(games):
@@ -60,7 +66,7 @@ def _count_wins(game: Record, start: Record, player: Record, games: int, tries: 
 
 
 @routine
-def _tidy_up(game: Record, player: Record, tries: int) -> None:
+def _tidy_up(game: Game, player: _Player, tries: int) -> None:
     position = player.position
     copy(player.row_start, position)
     copy(player.tidiest, position)
@@ -83,7 +89,7 @@ def _tidy_up(game: Record, player: Record, tries: int) -> None:
 
 
 @kernel
-def _choose(game: Record, player: Record, just_moved: int) -> tuple[int, int]:
+def _choose(game: Game, player: _Player, just_moved: int) -> tuple[int, int]:
     """The next move, and what it adds to the mess."""
     position = player.position
     best, best_change, best_score = _NO_MOVE, 0, -2 * _ON_HIDDEN
@@ -91,7 +97,7 @@ def _choose(game: Record, player: Record, just_moved: int) -> tuple[int, int]:
     while sources:
         source = lowest_bit(sources)
         sources &= sources - 1
-        if not game.automatic and finished_run(game, position, source) != FLOOR and _can_spare_run(game, position):
+        if not game.automatic and finished_run(game, position, source) != FLOOR and can_spare_run(game, position):
             return removal(source), 0
         card = position.head[source]
         under = position.below[card]
@@ -108,7 +114,7 @@ def _choose(game: Record, player: Record, just_moved: int) -> tuple[int, int]:
 
 
 @routine
-def _deal(game: Record, player: Record) -> bool:
+def _deal(game: Game, player: _Player) -> bool:
     """Fill any spaces and deal a row, if that can be done."""
     position = player.position
     while position.undealt and not can_deal(game, position):
@@ -130,7 +136,7 @@ def _deal(game: Record, player: Record) -> bool:
 
 
 @routine
-def survey(game: Record, position: Record) -> tuple[int, int, int]:
+def survey(game: Game, position: Position) -> tuple[int, int, int]:
     """The cards on the table, the face-down ones among them, and their mess."""
     cards = hidden = mess = 0
     for column in range(game.columns):
@@ -145,20 +151,14 @@ def survey(game: Record, position: Record) -> tuple[int, int, int]:
 
 
 @kernel
-def _mess_of(game: Record, card: int, link: int) -> int:
+def _mess_of(game: Game, card: int, link: int) -> int:
     if joined(game, card, link):
         return 0
     return _ON_HIDDEN if link >= HIDDEN else _ON_PARENT if is_parent(card, link) else _ON_OTHER
 
 
 @kernel
-def _can_spare_run(game: Record, position: Record) -> bool:
-    """Whether enough cards would stay on the table to deal the stock."""
-    return bool(position.undealt == 0 or game.deal_on_empty or survey(game, position)[0] - game.king >= game.columns)
-
-
-@kernel
-def _draw(player: Record, size: int) -> int:
+def _draw(player: _Player, size: int) -> int:
     """A number below `size`, from Knuth's 64-bit linear congruential generator."""
     player.random = player.random * uint64(6364136223846793005) + uint64(1442695040888963407)
     return int(scale(player.random, size))

@@ -1,30 +1,35 @@
 """Straighten the long wanderings that a depth-first line makes between one row and the next."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import numpy as np
 
 from solver.engine.core import queue
 from solver.engine.core.intrinsics import LANES, copy
 from solver.engine.core.jit import Array, Record, entry, fields, kernel, record
 from solver.engine.core.movegen import MAX_MOVES, legal_moves
-from solver.engine.core.position import DEAL, POSITION, play
-from solver.engine.core.table import KEY, compute_key, insert, random_terms
-from solver.engine.finder.search import trace
+from solver.engine.core.position import DEAL, POSITION, Game, Position, play
+from solver.engine.core.table import KEY, Terms, compute_key, insert, random_terms
+from solver.engine.core.trace import trace
 
 _LONG = 16  # moves in a stretch that is worth a search
 _NODES = 30_000
 
+_Node: TypeAlias = Record
 _NODE = fields(position=POSITION, parent=np.int32, move=np.int32, length=np.int32)
+_Work: TypeAlias = Record
 _WORK = fields(goal=POSITION, key=KEY, goal_key=KEY, queue=queue.QUEUE, moves=(np.int32, MAX_MOVES))
 
 
-def straighten(game: Record, root: Record, line: Array) -> Array:
+def straighten(game: Game, root: Position, line: Array, in_time: Callable[[], bool]) -> Array:
     """A line that passes through the same position at each row, by shorter routes where a brief search finds them."""
     here, work, route = np.array([root], POSITION)[0], record(_WORK), np.empty(_NODES, np.int32)
     arrays = np.empty(_NODES, _NODE), np.empty(_NODES, queue.ITEM), np.empty(2 * _NODES, KEY)
 
     def shorter(stretch: Array) -> Array:
         """Walk `here` along a stretch, and return the best route for it. What cannot be bettered whole is halved."""
-        length = _walk(game, random_terms(), here, stretch, len(stretch) > _LONG, work, route, *arrays)
+        length = _walk(game, random_terms(), here, stretch, len(stretch) > _LONG and in_time(), work, route, *arrays)
         if length >= 0:
             return route[:length].copy() if length < len(stretch) else stretch
         return np.concatenate([shorter(half) for half in np.array_split(stretch, 2)])
@@ -35,12 +40,12 @@ def straighten(game: Record, root: Record, line: Array) -> Array:
 
 @entry
 def _walk(
-    game: Record,
-    terms: Record,
-    here: Record,
+    game: Game,
+    terms: Terms,
+    here: Position,
     stretch: Array,
     search: bool,
-    work: Record,
+    work: _Work,
     route: Array,
     nodes: Array,
     items: Array,
@@ -59,7 +64,7 @@ def _walk(
 
 @kernel
 def _route(
-    game: Record, terms: Record, start: Record, work: Record, route: Array, nodes: Array, items: Array, table: Array
+    game: Game, terms: Terms, start: Position, work: _Work, route: Array, nodes: Array, items: Array, table: Array
 ) -> int:
     """Search toward the goal, first where the fewest cards are out of place."""
     for slot in range(len(table)):
@@ -88,7 +93,7 @@ def _route(
 
 
 @kernel
-def _misplaced(position: Record, goal: Record) -> int:
+def _misplaced(position: Position, goal: Position) -> int:
     count = 0
     for card in range(len(position.below)):
         count += position.below[card] != goal.below[card]

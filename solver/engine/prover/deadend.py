@@ -18,24 +18,37 @@ or lay above an anchor are *loose*, and a column with no anchor is a *floor*. In
 4. A run leaves only when all its cards are linked. Its loose cards are counted as if they stayed, each on its parent,
    which changes no slack; its King needs no floor from then on.
 
-Only a move or removal of an anchor changes the dig, and 2 and 4 admit every such move. A win digs out every column.
+Only a move or removal of an anchor changes the dig, and 2 and 4 admit every such move. At a win every column is a
+floor and every King's run has left. The other cards then lie each on its parent, so all the floors are spare. A dig
+that never leads to that many spare floors is lost.
 
-Four shortcuts each allow more, never less. Lifting an anchor off a parent or a floor, or removing it, leaves no less
-slack or room than before, so that is done at once. Digs that differ only in such steps, or in their sets, are merged.
-Identical cards share their place in the sets. And where groups and runs match suits differently, the looser way serves
-for both.
+**A spare floor is as good as a slack parent.** Take one from a rank's slack, and add a floor. If the slack was not
+positive, the floor is taken and nothing changes. Otherwise it is spare, and by 2 it serves wherever the parent did: a
+move's two needs are at different ranks, so only one of them can have used that parent. This stays true after any
+further lifts, which change both digs alike.
+
+Four shortcuts each allow more, never less:
+
+- An *easy* lift is made at once. Lifting an anchor off a parent changes no slack. Lifting it off a floor trades a
+  parent for that floor, as above. Removing a finished King only uncovers a card.
+- Digs that differ only in easy lifts, or in their sets, are merged.
+- Identical cards share their place in the sets.
+- Where groups and runs match suits differently, the looser way serves for both.
 """
+
+from typing import TypeAlias
 
 import numpy as np
 
 from solver.engine.core.intrinsics import LANES, copy, lowest_bit, scale, scramble
 from solver.engine.core.jit import Array, Record, fields, kernel, routine
-from solver.engine.core.position import ACE, FLOOR, POSITION, continues, face_up, rank
+from solver.engine.core.position import ACE, FLOOR, POSITION, Game, Position, continues, face_up, rank
 
 MAX_DIGS = 16384
 _INDEX_SIZE = 16384
 EVERY_SUIT = 0x0001_0001_0001_0001  # Sets of cards have a bit for each loose_value: 16 for each suit.
 
+Dig: TypeAlias = Record
 DIG = fields(
     anchor=(np.uint8, LANES),  # by column, and then the covers
     slack=(np.int8, LANES),  # by rank
@@ -54,7 +67,9 @@ DIG = fields(
 )
 # A *cover* is an anchor from the last row; see last_row.py. Until it is lifted, it holds down its column's anchor, a
 # parent of rank `top`, and a floor with a loose card of rank `head` on it. A rank of 0 holds nothing.
+Hold: TypeAlias = Record
 HOLD = fields(head=np.uint8, top=np.uint8)
+Digs: TypeAlias = Record
 DIGS = fields(
     position=POSITION,
     anchors=np.int64,  # how many columns and covers there are
@@ -68,7 +83,7 @@ DIGS = fields(
 
 
 @kernel
-def is_dead_end(game: Record, position: Record, digs: Record, effort: int, roomy: int) -> bool:
+def is_dead_end(game: Game, position: Position, digs: Digs, effort: int, roomy: int) -> bool:
     """Whether an endgame is certainly lost. The bound gives up after `effort` digs, or at `roomy` spare floors."""
     if position.undealt or effort <= 0:
         return False
@@ -77,7 +92,7 @@ def is_dead_end(game: Record, position: Record, digs: Record, effort: int, roomy
 
 
 @routine
-def start(game: Record, position: Record, digs: Record) -> None:
+def start(game: Game, position: Position, digs: Digs) -> None:
     """Forget all digs, and draft the one that is the position as it stands."""
     copy(digs.position, position)
     digs.anchors, digs.count = game.columns, 0
@@ -91,13 +106,13 @@ def start(game: Record, position: Record, digs: Record) -> None:
 
 
 @kernel
-def draft(digs: Record) -> Record:
+def draft(digs: Digs) -> Dig:
     """The place for a dig that is not listed yet."""
     return digs.all[digs.count]
 
 
 @routine
-def gets_stuck(game: Record, digs: Record, effort: int, roomy: int) -> bool:
+def gets_stuck(game: Game, digs: Digs, effort: int, roomy: int) -> bool:
     """List the draft and all that it leads to, and say whether none has `roomy` spare floors.
 
     Digs that are listed already must be stuck, since they are looked at again only if they come to allow more.
@@ -124,7 +139,7 @@ def gets_stuck(game: Record, digs: Record, effort: int, roomy: int) -> bool:
 
 
 @kernel
-def _list_draft(game: Record, digs: Record, waiting: int) -> int:
+def _list_draft(game: Game, digs: Digs, waiting: int) -> int:
     """List the draft, or merge it into the dig of its name. Return how many digs then wait for a look."""
     place = _place_of(digs, digs.count)
     if place == digs.count:
@@ -137,7 +152,7 @@ def _list_draft(game: Record, digs: Record, waiting: int) -> int:
 
 
 @kernel
-def _place_of(digs: Record, newest: int) -> int:
+def _place_of(digs: Digs, newest: int) -> int:
     """Where the dig with the newest one's name is kept. Stale or lost entries in the index only cost a repeat."""
     low, high = digs.all[newest].costly[0], digs.all[newest].costly[1]
     slot = scale(scramble(np.uint64(low) ^ scramble(np.uint64(high))), _INDEX_SIZE)
@@ -149,15 +164,16 @@ def _place_of(digs: Record, newest: int) -> int:
 
 
 @kernel
-def _merge(game: Record, digs: Record, old: Record, new: Record) -> bool:
+def _merge(game: Game, digs: Digs, old: Dig, new: Dig) -> bool:
     """Make a dig allow all that another of its name does, and say whether that changed it."""
-    further = new.lifted[0] & ~old.lifted[0] | new.lifted[1] & ~old.lifted[1]
-    if not further | new.bare & ~old.bare | new.linked & ~old.linked:
+    further = (new.lifted[0] & ~old.lifted[0]) | (new.lifted[1] & ~old.lifted[1])
+    wider = (new.bare & ~old.bare) | (new.linked & ~old.linked)
+    if not (further | wider):
         return False
     old.bare |= new.bare
     old.linked |= new.linked
     for column in range(digs.anchors if further else 0):
-        while new.lifted[old.anchor[column] >> 6] >> (old.anchor[column] & 63) & 1:
+        while _includes(new.lifted, old.anchor[column]):
             lift(game, digs, old, column)
     return True
 
@@ -168,14 +184,24 @@ def _include(cards: Array, card: int) -> None:
 
 
 @kernel
-def _take_easy_steps(game: Record, digs: Record, dig: Record) -> int:
+def _includes(cards: Array, card: int) -> bool:
+    return bool((cards[card >> 6] >> (card & 63)) & 1)
+
+
+@kernel
+def _with_bit(bits: int, place: int, value: bool) -> int:
+    return (bits & ~(1 << place)) | (value << place)
+
+
+@kernel
+def _take_easy_steps(game: Game, digs: Digs, dig: Dig) -> int:
     """Lift all that costs nothing, and return the columns whose anchors can move at a cost."""
     while True:
-        cards, finished = _movable_cards(dig), finished_kings(game, dig)
+        cards, finished = _movable_cards(dig), _finished_kings(game, dig)
         if finished and _release_kings(dig, finished >> game.king):
             continue
         columns = _columns_among(game, digs, dig, cards)
-        easy = columns & dig.easy | (_columns_among(game, digs, dig, finished) if finished else 0)
+        easy = (columns & dig.easy) | (_columns_among(game, digs, dig, finished) if finished else 0)
         if not easy:
             return columns
         while easy:
@@ -184,22 +210,24 @@ def _take_easy_steps(game: Record, digs: Record, dig: Record) -> int:
 
 
 @kernel
-def finished_kings(game: Record, dig: Record) -> int:
-    return int(_chains(EVERY_SUIT << ACE, dig.linked) & EVERY_SUIT << game.king)
+def _finished_kings(game: Game, dig: Dig) -> int:
+    return int(_chains(EVERY_SUIT << ACE, dig.linked) & (EVERY_SUIT << game.king))
 
 
 @kernel
-def _movable_cards(dig: Record) -> int:
+def _movable_cards(dig: Dig) -> int:
     """Grow the two sets as far as they go (point 3), and return the cards that can move (point 2)."""
-    placed = dig.slack_ranks * EVERY_SUIT
+    has_parent = dig.slack_ranks * EVERY_SUIT
+    needs_no_child = has_parent << 1
     bare, linked = dig.bare, dig.linked
     while True:
-        cleared, cleared_by_floor = _chains(bare & placed << 1, linked), _chains(bare, linked)
-        movable = cleared & placed
-        movable |= (cleared | cleared_by_floor & placed) if dig.spare > 0 else 0
+        cleared, cleared_by_floor = _chains(bare & needs_no_child, linked), _chains(bare, linked)
+        movable = cleared & has_parent
+        movable |= (cleared | (cleared_by_floor & has_parent)) if dig.spare > 0 else 0
         movable |= cleared_by_floor if dig.spare > 1 else 0
-        more_linked, more_bare = movable & dig.loose & bare >> 1 & ~linked, (movable & linked) << 1 & ~bare
-        if not more_linked | more_bare:
+        own_parent_bare, own_parents_left = bare >> 1, (movable & linked) << 1
+        more_linked, more_bare = movable & dig.loose & own_parent_bare & ~linked, own_parents_left & ~bare
+        if not (more_linked | more_bare):
             dig.bare, dig.linked = bare, linked
             return int(movable)
         bare, linked = bare | more_bare, linked | more_linked
@@ -207,48 +235,57 @@ def _movable_cards(dig: Record) -> int:
 
 @kernel
 def _chains(cards: int, linked: int) -> int:
-    """The cards, and all that links lead up to from them: the carry of an addition runs along the links."""
-    return cards | linked + (cards & linked) ^ linked
+    """The cards, and all that links lead up to from them. The carry of an addition runs along the links:
+
+    rank          8 7 6 5 4 3
+    cards         0 0 0 0 1 0
+    linked        0 0 1 1 1 1
+    carried       0 1 0 0 0 1
+    changed       0 1 1 1 1 0
+    """
+    carried = linked + (cards & linked)
+    changed = carried ^ linked
+    return cards | changed
 
 
 @kernel
-def _release_kings(dig: Record, suits: int) -> bool:
+def _release_kings(dig: Dig, suits: int) -> bool:
     before = dig.spare
     for suit in range(4):
-        if suits >> 16 * suit & 1:
+        if (suits >> (16 * suit)) & 1:
             dig.spare += dig.kings[suit]
             dig.kings[suit] = 0
     return bool(dig.spare > before)
 
 
 @kernel
-def _columns_among(game: Record, digs: Record, dig: Record, cards: int) -> int:
+def _columns_among(game: Game, digs: Digs, dig: Dig, cards: int) -> int:
     columns = 0
     for column in range(digs.anchors):
-        columns |= (cards >> game.loose_value[dig.anchor[column]] & 1) << column
+        columns |= ((cards >> game.loose_value[dig.anchor[column]]) & 1) << column
     return int(columns & ~dig.covered)
 
 
 @kernel
-def lift(game: Record, digs: Record, dig: Record, column: int) -> None:
+def lift(game: Game, digs: Digs, dig: Dig, column: int) -> None:
     """Make an anchor loose."""
     card = dig.anchor[column]
     _include(dig.lifted, card)
     dig.loose |= 1 << game.loose_value[card]
     dig.moved |= 1 << game.loose_value[card]
-    dig.linked |= 1 << game.loose_value[card] & dig.bare >> 1
+    dig.linked |= (1 << game.loose_value[card]) & (dig.bare >> 1)
     dig.kings[game.loose_value[card] >> 4] += rank(card) == game.king
     add_slack(dig, rank(card), -1)
     if column < game.columns:
         _uncover(game, digs.position, dig, column, face_up(digs.position.below[card]))
     else:
         dig.anchor[column] = FLOOR
-        dig.covered &= ~(1 << column - game.columns)
+        dig.covered &= ~(1 << (column - game.columns))
         hold_down(dig, digs.holds[column - game.columns], -1)
 
 
 @kernel
-def hold_down(dig: Record, hold: Record, sign: int) -> None:
+def hold_down(dig: Dig, hold: Hold, sign: int) -> None:
     """Take what a cover holds out of the counts (sign 1), or put it back (sign -1)."""
     if hold.top:
         add_slack(dig, hold.top - 1, -sign)
@@ -258,7 +295,7 @@ def hold_down(dig: Record, hold: Record, sign: int) -> None:
 
 
 @kernel
-def _uncover(game: Record, position: Record, dig: Record, column: int, card: int) -> None:
+def _uncover(game: Game, position: Position, dig: Dig, column: int, card: int) -> None:
     if card == FLOOR:
         dig.spare += 1
     else:
@@ -270,12 +307,12 @@ def _uncover(game: Record, position: Record, dig: Record, column: int, card: int
             card = position.below[card]
     link = position.below[card]
     dig.anchor[column] = card
-    dig.easy = dig.easy & ~(1 << column) | ((link == FLOOR) | (rank(link) == rank(card) + 1)) << column
+    dig.easy = _with_bit(dig.easy, column, (link == FLOOR) | (rank(link) == rank(card) + 1))
 
 
 @kernel
-def add_slack(dig: Record, of_rank: int, change: int) -> None:
+def add_slack(dig: Dig, of_rank: int, change: int) -> None:
     before = dig.slack[of_rank]
     dig.slack[of_rank] = before + change
     dig.spare += min(before + change, 0) - min(before, 0)
-    dig.slack_ranks = dig.slack_ranks & ~(1 << of_rank) | (before + change > 0) << of_rank
+    dig.slack_ranks = _with_bit(dig.slack_ranks, of_rank, before + change > 0)

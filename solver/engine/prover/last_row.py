@@ -1,7 +1,9 @@
 """Cut: carry the dead-end bound across the last row, so that the rearrangements before it are not visited either.
 
-Read deadend.py first. Until the row is dealt, play is that of an endgame, so every position from which it can be dealt
-belongs to one of the digs that the bound lists. If the row leaves each of those digs stuck, the game is lost.
+Read deadend.py first. Until the row is dealt, play is that of an endgame, so the bound lists a dig for every position
+from which it can be dealt. That dig may have made easy lifts that the position has not. Those anchors lie on a parent
+or a floor, just as loose cards do, so the dig's counts and sets hold for the position all the same. If the row leaves
+each listed dig stuck, the game is lost.
 
 A dealt card is a *cover*: a bare anchor of its own, with the column's anchor out of play until it is lifted. Between
 the two lie loose cards in descending order. Each is the parent of the next, so together they hold down just one parent,
@@ -15,24 +17,31 @@ which cards those are, so every *hold* that its sets allow is tried:
 
 A cover that lands on a parent is loose at once. Cards that are held down stay in the sets, which allows more.
 
-A cover that holds nothing but the anchor allows all that any hold does. That is tried first, and nearly always settles
-the dig. Holds are chosen one column at a time, and only while the dig is not stuck without them.
+**A cover that holds nothing but the anchor allows all that any hold does.** It leaves one more parent, and a floor in
+place of a head's parent, which is as good. Where the hold would have made the cover loose, the cover can now be lifted:
+it is bare, and the parent that it would have landed on is free. So holding nothing is tried first, and nearly always
+settles the dig. Holds are chosen one column at a time, and only while the dig is not stuck without them.
 
-A run that might leave before the row would take its cards out of the piles. The bound gives up on such a position.
+**A run that can leave before the row needs no care.** If it has left, its cards only add holds. If it has not, the dig
+may have lifted a King that still lies on some card. Then the hold that ends in that card stands in for the real one:
+it keeps what is under the King just as buried, and of the King's pile it holds nothing.
 """
+
+from typing import TypeAlias
 
 import numpy as np
 
 from solver.engine.core.intrinsics import LANES, copy, lowest_bit
 from solver.engine.core.jit import Array, Record, fields, kernel, routine
-from solver.engine.core.position import FLOOR, rank
+from solver.engine.core.position import FLOOR, Game, Position, rank
 from solver.engine.prover.deadend import (
     DIGS,
     EVERY_SUIT,
     MAX_DIGS,
+    Dig,
+    Hold,
     add_slack,
     draft,
-    finished_kings,
     gets_stuck,
     hold_down,
     is_dead_end,
@@ -40,6 +49,7 @@ from solver.engine.prover.deadend import (
     start,
 )
 
+Crossing: TypeAlias = Record
 CROSSING = fields(
     row=(np.uint8, LANES),
     tops=(np.int64, (LANES, 16)),  # by column and head: a bit for each rank that can be on top
@@ -50,18 +60,18 @@ CROSSING = fields(
 
 
 @kernel
-def can_cross(game: Record, undealt: int) -> bool:
+def can_cross(game: Game, undealt: int) -> bool:
     """Whether that many cards make a last row, and a dig has room for them beside the columns."""
     return bool(0 < undealt <= min(game.columns, LANES - game.columns))
 
 
 @kernel
-def examined(work: Record) -> int:
+def examined(work: Crossing) -> int:
     return int(work.before.examined + work.after.examined)
 
 
 @kernel
-def is_lost(game: Record, position: Record, work: Record, effort: int) -> bool:
+def is_lost(game: Game, position: Position, work: Crossing, effort: int) -> bool:
     """Whether the bound shows a position to be lost, in an endgame or before the last row, within `effort` digs."""
     if can_cross(game, position.undealt):
         return _is_lost_at_last_row(game, position, work, effort)
@@ -69,7 +79,7 @@ def is_lost(game: Record, position: Record, work: Record, effort: int) -> bool:
 
 
 @routine
-def _is_lost_at_last_row(game: Record, position: Record, work: Record, effort: int) -> bool:
+def _is_lost_at_last_row(game: Game, position: Position, work: Crossing, effort: int) -> bool:
     before, after = work.before, work.after
     work.limit = examined(work) + effort
     start(game, position, before)
@@ -81,14 +91,14 @@ def _is_lost_at_last_row(game: Record, position: Record, work: Record, effort: i
     for column in range(position.undealt):
         work.row[column], card = card, position.below[card]
         after.holds[column].head = after.holds[column].top = 0
-    for index in range(before.count - 1, -1, -1):
-        if finished_kings(game, before.all[index]) or not _row_is_fatal(game, work, before.all[index]):
-            return False
-    return True
+    left = before.count
+    while left and _row_is_fatal(game, work, before.all[left - 1]):
+        left -= 1
+    return bool(left == 0)
 
 
 @kernel
-def _row_is_fatal(game: Record, work: Record, dig: Record) -> bool:
+def _row_is_fatal(game: Game, work: Crossing, dig: Dig) -> bool:
     """Try the holds depth first. Those of `column` and the columns before it are chosen, and the rest hold nothing."""
     after, column = work.after, -1
     if after.count > MAX_DIGS // 2:
@@ -108,10 +118,10 @@ def _row_is_fatal(game: Record, work: Record, dig: Record) -> bool:
 
 
 @kernel
-def _deal(game: Record, work: Record, undealt: Record) -> bool:
+def _deal(game: Game, work: Crossing, before: Dig) -> bool:
     """Draft the dig that the row makes of another, if the holds are possible."""
     after, dig = work.after, draft(work.after)
-    copy(dig, undealt)
+    copy(dig, before)
     for column in range(after.position.undealt):
         hold_down(dig, after.holds[column], 1)
     if dig.spare < 0:
@@ -127,9 +137,10 @@ def _deal(game: Record, work: Record, undealt: Record) -> bool:
 
 
 @kernel
-def _choose_next(hold: Record, tops: Array) -> bool:
+def _choose_next(hold: Hold, tops: Array) -> bool:
     """Step to the next hold in a column's list, or back to holding nothing after the last."""
-    head, left = np.int64(hold.head), tops[hold.head] & -2 << hold.top
+    head, higher_ranks = np.int64(hold.head), -2 << hold.top
+    left = tops[head] & higher_ranks
     while not left and head + 1 < len(tops):
         head += 1
         left = tops[head]
@@ -138,11 +149,11 @@ def _choose_next(hold: Record, tops: Array) -> bool:
 
 
 @kernel
-def _list_tops(game: Record, dig: Record, column: int, cover: int, tops: Array) -> None:
-    anchor, moved = dig.anchor[column], dig.loose & (dig.moved | dig.bare >> 1)
+def _list_tops(game: Game, dig: Dig, column: int, cover: int, tops: Array) -> None:
+    anchor, moved = dig.anchor[column], dig.loose & (dig.moved | (dig.bare >> 1))
     for head in range(len(tops)):
         fits_floor = anchor == FLOOR and (dig.spare > 0 or dig.slack[head] < 0)
-        tops[head] = _tops_of_piles(dig, moved & EVERY_SUIT << head, head, moved) if fits_floor else 0
+        tops[head] = _tops_of_piles(dig, moved & (EVERY_SUIT << head), head, moved) if fits_floor else 0
     if anchor != FLOOR:
         tops[0] = _tops_of_piles(dig, 1 << game.loose_value[anchor], rank(anchor), moved)
     elif game.deal_on_empty:  # This hold takes a spare floor and no parent, and leaves the cover loose.
@@ -150,12 +161,13 @@ def _list_tops(game: Record, dig: Record, column: int, cover: int, tops: Array) 
 
 
 @kernel
-def _tops_of_piles(dig: Record, cards: int, of_rank: int, moved: int) -> int:
+def _tops_of_piles(dig: Dig, cards: int, of_rank: int, moved: int) -> int:
     """A bit for each rank that a pile can end in, if it starts with one of these cards."""
     tops = 0
     while cards:
         bare = (cards & dig.bare) != 0
         tops |= bare << of_rank
         of_rank -= 1
-        cards = cards >> 1 & dig.linked | (moved & EVERY_SUIT << of_rank if bare else 0)
+        own_children, any_children = (cards >> 1) & dig.linked, moved & (EVERY_SUIT << of_rank)
+        cards = own_children | (any_children if bare else 0)
     return tops

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from solver.engine.core.jit import Array, Record, record
+from solver.engine.core.jit import Array, record
 from solver.engine.core.movegen import MAX_MOVES
+from solver.engine.core.position import Game, Position
 from solver.engine.core.table import FULLEST, KEY, random_terms, transfer
-from solver.engine.prover.search import FRAME, FULL, PAUSED, PROOF, prove
+from solver.engine.prover.search import FRAME, FULL, PAUSED, PROVER, prove
 
 _TRANSFER_SLICE = 4_000_000
 _GROWTH = 4
@@ -20,8 +21,8 @@ class Proof:
 
     def __init__(
         self,
-        game: Record,
-        root: Record,
+        game: Game,
+        root: Position,
         pruning: bool,
         memory: int,
         claim: Callable[[int], None],
@@ -29,7 +30,7 @@ class Proof:
     ) -> None:
         self.status = PAUSED
         self._game, self._memory, self._claim, self._check = game, memory, claim, check
-        self._state = record(PROOF)
+        self._state = record(PROVER)
         self._state.pruning = pruning
         self._table_sizes = [int(memory * _TABLE_SHARE) // KEY.itemsize]
         while self._table_sizes[-1] >= _GROWTH * _SMALLEST_TABLE:
@@ -40,7 +41,7 @@ class Proof:
         claim(self._bytes)
 
     @classmethod
-    def compile(cls, game: Record, root: Record) -> None:
+    def compile(cls, game: Game, root: Position) -> None:
         """Compile or load the kernels, by taking one step."""
         proof = cls(game, root, True, 1 << 20, lambda _: None, lambda: None)
         proof.advance(1)
@@ -56,7 +57,7 @@ class Proof:
         state = self._state
         return 0 if self._frames[state.depth]["position"]["undealt"] else int(state.positions - state.endgame_start)
 
-    def endgame(self) -> tuple[Array, Record]:
+    def endgame(self) -> tuple[Array, Position]:
         """The current line as far as its last row, and the position there."""
         depth = self._state.endgame_depth
         return self._line_to(depth), self._frames[depth]["position"]
@@ -75,7 +76,7 @@ class Proof:
 
     @property
     def _bytes(self) -> int:
-        return PROOF.itemsize + self._table.nbytes + self._frames.nbytes + self._stack.nbytes
+        return PROVER.itemsize + self._table.nbytes + self._frames.nbytes + self._stack.nbytes
 
     def _grow(self) -> bool:
         """Enlarge whichever array is full, if memory allows."""

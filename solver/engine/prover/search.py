@@ -6,6 +6,8 @@ The cuts are all off without `pruning`: the symmetry in table.py, the bound in d
 commuting.py.
 """
 
+from typing import TypeAlias
+
 import numpy as np
 
 from solver.engine.core.intrinsics import copy, prefetch
@@ -15,6 +17,8 @@ from solver.engine.core.position import (
     DEAL,
     FLOOR,
     POSITION,
+    Game,
+    Position,
     card_of,
     is_parent,
     is_reversible,
@@ -25,7 +29,7 @@ from solver.engine.core.position import (
     play_deal,
     target_of,
 )
-from solver.engine.core.table import KEY, compute_key, has_room, home, insert, shift_key
+from solver.engine.core.table import KEY, Key, Terms, compute_key, has_room, home, insert, shift_key
 from solver.engine.prover.commuting import deal_is_redundant
 from solver.engine.prover.last_row import CROSSING, can_cross, examined, is_lost
 
@@ -33,8 +37,10 @@ PAUSED, WON, LOST, FULL = range(4)
 _DIGS_PER_POSITION = 4  # They take about as long, so counting them keeps time in step with the budget.
 _FEWEST_DIGS, _MOST_DIGS = 2000, 500_000  # for one question to the bound
 
+Frame: TypeAlias = Record
 FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
-PROOF = fields(
+Prover: TypeAlias = Record
+PROVER = fields(
     pruning=np.bool_,
     positions=np.int64,
     marked=np.int64,
@@ -50,109 +56,109 @@ PROOF = fields(
 
 
 @entry
-def prove(game: Record, terms: Record, proof: Record, frames: Array, stack: Array, table: Array, until: int) -> int:
+def prove(game: Game, terms: Terms, prover: Prover, frames: Array, stack: Array, table: Array, until: int) -> int:
     """Search on from where the last call stopped. The first call finds the position in `frames[0]`."""
-    if proof.positions == 0:
+    if prover.positions == 0:
         if is_won(game, frames[0].position):
             return WON
-        compute_key(game, terms, frames[0].position, proof.pruning, frames[0].key)
-        proof.marked += insert(table, frames[0].key)
-        _expand(game, terms, proof, frames[0], stack, table)
-    while proof.waiting:
-        if proof.positions >= until:
+        compute_key(game, terms, frames[0].position, prover.pruning, frames[0].key)
+        prover.marked += insert(table, frames[0].key)
+        _expand(game, terms, prover, frames[0], stack, table)
+    while prover.waiting:
+        if prover.positions >= until:
             return PAUSED
-        if not has_room(table, proof.marked + MAX_MOVES) or proof.waiting + MAX_MOVES > len(stack):
+        if not has_room(table, prover.marked + MAX_MOVES) or prover.waiting + MAX_MOVES > len(stack):
             return FULL
-        while proof.waiting == frames[proof.depth].first_waiting:
-            proof.depth -= 1
-        if proof.depth + 1 == len(frames):
+        while prover.waiting == frames[prover.depth].first_waiting:
+            prover.depth -= 1
+        if prover.depth + 1 == len(frames):
             return FULL
-        parent, child = frames[proof.depth], frames[proof.depth + 1]
-        proof.waiting -= 1
-        move = child.move = stack[proof.waiting]
+        parent, child = frames[prover.depth], frames[prover.depth + 1]
+        prover.waiting -= 1
+        move = child.move = stack[prover.waiting]
         copy(child.position, parent.position)
         unmarked = play(game, child.position, move) or move == DEAL
         if unmarked and is_won(game, child.position):
-            proof.depth += 1
+            prover.depth += 1
             return WON
         # A move that can be taken back cannot lose the game, so there is no use in asking the bound again.
-        ask = proof.pruning and move != DEAL and (unmarked or not is_reversible(parent.position, move))
-        if ask and _is_dead_end(game, proof, child.position):
+        ask = prover.pruning and move != DEAL and (unmarked or not is_reversible(parent.position, move))
+        if ask and _is_dead_end(game, prover, child.position):
             continue
         if unmarked:
-            compute_key(game, terms, child.position, proof.pruning, child.key)
+            compute_key(game, terms, child.position, prover.pruning, child.key)
             if not insert(table, child.key):
                 continue
-            proof.marked += 1
+            prover.marked += 1
         else:
-            _key_after(game, terms, proof, parent, move, child.key)
-        proof.depth += 1
+            _key_after(game, terms, prover, parent, move, child.key)
+        prover.depth += 1
         if parent.position.undealt:
-            proof.endgame_depth, proof.endgame_start = proof.depth, proof.positions
-        _expand(game, terms, proof, child, stack, table)
+            prover.endgame_depth, prover.endgame_start = prover.depth, prover.positions
+        _expand(game, terms, prover, child, stack, table)
     return LOST
 
 
 @routine
-def _expand(game: Record, terms: Record, proof: Record, frame: Record, stack: Array, table: Array) -> None:
+def _expand(game: Game, terms: Terms, prover: Prover, frame: Frame, stack: Array, table: Array) -> None:
     """Stack the moves that lead to new positions, the most promising on top."""
-    position, moves = frame.position, proof.moves
+    position, moves = frame.position, prover.moves
     count = legal_moves(game, position, moves)
-    waiting = frame.first_waiting = proof.waiting
+    waiting = frame.first_waiting = prover.waiting
     shifts = count
     while shifts and not is_shift(moves[shifts - 1]):
         shifts -= 1
     for index in range(shifts):
-        _key_after(game, terms, proof, frame, moves[index], proof.keys[index])
-        prefetch(table[home(table, proof.keys[index].high)])
+        _key_after(game, terms, prover, frame, moves[index], prover.keys[index])
+        prefetch(table[home(table, prover.keys[index].high)])
     # Deals and removals change many links, so their positions are marked when they are played. Weighing the deal here
     # fills the wait for the table.
     for index in range(shifts, count):
-        if moves[index] != DEAL or not (proof.pruning and _deal_is_cut(game, proof, position, shifts)):
+        if moves[index] != DEAL or not (prover.pruning and _deal_is_cut(game, prover, position, shifts)):
             stack[waiting] = moves[index]
             waiting += 1
     for index in range(shifts):
-        if insert(table, proof.keys[index]):
+        if insert(table, prover.keys[index]):
             place, promise = waiting, _promise(game, position, moves[index])
             while place > frame.first_waiting and _promise(game, position, stack[place - 1]) > promise:
                 stack[place] = stack[place - 1]
                 place -= 1
             stack[place] = moves[index]
             waiting += 1
-            proof.marked += 1
-    proof.positions += 1
-    proof.waiting = waiting
+            prover.marked += 1
+    prover.positions += 1
+    prover.waiting = waiting
 
 
 @kernel
-def _deal_is_cut(game: Record, proof: Record, position: Record, shifts: int) -> bool:
+def _deal_is_cut(game: Game, prover: Prover, position: Position, shifts: int) -> bool:
     if position.undealt > game.columns and not can_cross(game, position.undealt - game.columns):
         return False
-    if deal_is_redundant(game, position, proof.moves, shifts):
+    if deal_is_redundant(game, position, prover.moves, shifts):
         return True
-    copy(proof.dealt, position)
-    play_deal(game, proof.dealt)
-    return _is_dead_end(game, proof, proof.dealt)
+    copy(prover.dealt, position)
+    play_deal(game, prover.dealt)
+    return _is_dead_end(game, prover, prover.dealt)
 
 
 @kernel
-def _is_dead_end(game: Record, proof: Record, position: Record) -> bool:
+def _is_dead_end(game: Game, prover: Prover, position: Position) -> bool:
     """Ask the bound, for no more work than the search has done so far, and count its digs as positions."""
-    digs, earlier = proof.digs, examined(proof.digs)
-    effort = min(_FEWEST_DIGS + _DIGS_PER_POSITION * proof.positions, _MOST_DIGS)
+    digs, earlier = prover.digs, examined(prover.digs)
+    effort = min(_FEWEST_DIGS + _DIGS_PER_POSITION * prover.positions, _MOST_DIGS)
     lost = is_lost(game, position, digs, effort)
-    proof.positions += examined(digs) // _DIGS_PER_POSITION - earlier // _DIGS_PER_POSITION
+    prover.positions += examined(digs) // _DIGS_PER_POSITION - earlier // _DIGS_PER_POSITION
     return lost
 
 
 @kernel
-def _key_after(game: Record, terms: Record, proof: Record, frame: Record, move: int, key: Record) -> None:
+def _key_after(game: Game, terms: Terms, prover: Prover, frame: Frame, move: int, key: Key) -> None:
     key.low, key.high = frame.key.low, frame.key.high
-    shift_key(game, terms, frame.position, proof.pruning, move, key)
+    shift_key(game, terms, frame.position, prover.pruning, move, key)
 
 
 @kernel
-def _promise(game: Record, position: Record, move: int) -> int:
+def _promise(game: Game, position: Position, move: int) -> int:
     if not is_shift(move):
         return 1  # after the shifts that gain something, and before those that only rearrange
     card = card_of(move)
@@ -160,5 +166,5 @@ def _promise(game: Record, position: Record, move: int) -> int:
 
 
 @kernel
-def _comfort(game: Record, card: int, link: int) -> int:
+def _comfort(game: Game, card: int, link: int) -> int:
     return 3 * (link == FLOOR) + 4 * is_parent(card, link) + joined(game, card, link)

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import solver
 from solver.engine.core.shuffle import deal_boards
 from solver.engine.outcome import Stopped
 from solver.engine.searcher import Searcher
@@ -118,3 +119,22 @@ def test_stop_ends_a_running_search():
     searcher = Searcher(WISP, Settings(budget=10**12, pruning=False))
     with pytest.raises(Stopped):
         searcher.solve(wisp(1044), 2, progress=lambda _: searcher.stop())
+
+
+def test_a_budget_only_says_where_a_search_stops():
+    board = next(deal_boards(solver.rules(file=FIXTURES.parents[1] / "data/mini.toml"), 82, 1))
+    outcome = Searcher(board.rules, Settings(engine="dfs", pruning=False)).solve(board)
+    assert outcome.verdict is not Verdict.UNKNOWN or outcome.positions == Settings().budget_in_force
+
+
+def test_a_hard_deal_does_not_use_up_the_time_of_an_easy_one():
+    searcher = Searcher(PRESETS["spiderette"], Settings(budget=10**9, time_limit=1, pruning=False))
+    with ThreadPoolExecutor(2) as pool:
+        _, easy = pool.map(searcher.solve, deal_boards(PRESETS["spiderette"], 7, 2))
+    assert easy.verdict is Verdict.WINNABLE
+
+
+def test_the_time_limit_covers_shortening():
+    searcher = Searcher(WISP, Settings(time_limit=0.05))
+    line = searcher.shorten(wisp(1), searcher.solve(wisp(1)).moves, 10**15)
+    assert is_won(replay(wisp(1), line).end)

@@ -13,6 +13,7 @@ from solver.game.moves import Deal
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS, Removal
 from solver.results.verdict import Verdict
+from tests.engine.backwards import play_backwards
 from tests.engine.games import small_board, small_rules
 from tests.engine.probes import dead_ends
 from tests.known import hard_wins
@@ -44,6 +45,16 @@ def test_pruning_changes_no_verdict(stock):
             if truth.verdict is Verdict.WINNABLE and len(truth.moves) < 300:
                 assert dead_ends(board, truth.moves) == 0, board
     assert min(tally[Verdict.WINNABLE], tally[Verdict.UNWINNABLE], tally["cut"]) > 200
+
+
+def test_the_bound_passes_every_position_that_was_reached_backwards_from_a_win():
+    rng, tally = random.Random(2), Counter()
+    for _ in range(1500):
+        board, line = play_backwards(rng, small_rules(rng), 150)
+        assert dead_ends(board, line) == 0, board
+        tally.update(positions=len(line), rows=bool(board.stock), face_down=any(board.hidden))
+    assert tally["positions"] > 20_000
+    assert min(tally.values()) > 300
 
 
 def assert_never_cut(board, moves, prover):
