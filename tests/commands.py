@@ -11,6 +11,8 @@ from click.testing import CliRunner
 from solver.cli.main import cli
 
 ROOT = Path(__file__).parents[1]
+DEADLINE = 300  # seconds for one test, a first compile included
+STARTED = []  # by the running test
 
 
 def run(command, status=0, stdin=None):
@@ -31,6 +33,16 @@ def refusal(command, stdin=None):
     return line
 
 
+class Process(subprocess.Popen):
+    def __exit__(self, failure, *details):
+        if failure:
+            self.kill()  # Popen would wait for it
+        super().__exit__(failure, *details)
+
+
 def start(command, **options):
+    """The command in a process that ends with the test, or at the deadline if the tests themselves are killed."""
+    script = f"import signal; signal.alarm({DEADLINE}); from solver.cli.main import main; main()"
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.Popen([sys.executable, "-m", "solver", *shlex.split(command)], cwd=ROOT, text=True, **options)
+    STARTED.append(Process([sys.executable, "-c", script, *shlex.split(command)], cwd=ROOT, text=True, **options))
+    return STARTED[-1]

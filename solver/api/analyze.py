@@ -8,6 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from solver.api.boards import require_seen
+from solver.api.dealing_ban import with_ban_checked
 from solver.api.difficulty import difficulty
 from solver.api.knowledge import Knowledge, neighbours, positions_along
 from solver.api.refereed import refereed_win, solve_with
@@ -54,7 +55,8 @@ def analyze(
         return analysis
 
     with stopping(searcher):
-        return interruptibly(run)
+        analysis = interruptibly(run)
+    return replace(analysis, solution=with_ban_checked(analysis.solution, settings))
 
 
 def _furthest(board: Board) -> Furthest:

@@ -41,9 +41,9 @@ def blind_strength(player: str | None, strength: str | None, settings: Settings)
     if player != "blind" and strength is None:
         return None
     if player == "all-knowing":
-        raise BadInput("a strength is for the blind player; the all-knowing one takes a budget")
+        raise BadInput("`strength` is for the blind player; the all-knowing one takes `budget`")
     if replace(settings, memory=DEFAULTS.memory) != DEFAULTS:
-        raise BadInput("the blind player takes a strength, and no budget, time limit, engine or pruning")
+        raise BadInput("the blind player takes `strength`, and no `budget`, `time_limit`, `engine` or `pruning`")
     strength_named(chosen := DEFAULT_STRENGTH if strength is None else strength)
     return chosen
 

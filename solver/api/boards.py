@@ -1,13 +1,21 @@
 """Games, and boards from seeds or from text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from solver.formats.board import parse_boards
+from solver.formats.deals import boards_in
 from solver.formats.numbers import parse_seed
-from solver.formats.rules import Terms, all_terms, build_rules, read_rules_file, read_terms
-from solver.formats.source import open_input, read_typed
+from solver.formats.rules import (
+    Terms,
+    all_terms,
+    build_rules,
+    describe_game,
+    in_suit_order,
+    read_rules_file,
+    read_terms,
+)
+from solver.formats.source import lines_of, open_input
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.numbers import whole_number
@@ -23,7 +31,7 @@ def game_terms(game: Game | None = None, file: str | Path | None = None, **chang
     terms = all_terms(game) if isinstance(game, Rules) else read_terms({} if game is None else {"name": game})
     if file is not None:
         terms |= read_rules_file(file, terms)
-    return terms | read_terms(changes)
+    return terms | in_suit_order(read_terms(changes))
 
 
 def rules(game: Game | None = None, file: str | Path | None = None, **changes: object) -> Rules:
@@ -34,7 +42,7 @@ def rules(game: Game | None = None, file: str | Path | None = None, **changes: o
 def deals(game: Game, seed: int | str = 1, count: int = 1) -> Iterator[Board]:
     """The deals of `count` seeds from `seed` on, made as they are needed."""
     chosen = rules(game)
-    count = whole_number(count, "count")
+    count = whole_number(count, "count", least=1)
     first = parse_seed(seed, count)
 
     def start() -> Iterator[Board]:
@@ -53,7 +61,7 @@ def deal(game: Game, seed: int | str) -> Board:
 
 def parse_board(text: str, game: Game | None = None) -> Board:
     """The one board in a piece of board text. `game` is needed where the text has no `game:` line."""
-    board, *others = parse_boards(text, game_terms(game))
+    board, *others = boards_in(lines_of(text), game_terms(game))
     if others:
         raise BadInput(f"expected one board, but there are {1 + len(others)}")
     return board
@@ -61,9 +69,22 @@ def parse_board(text: str, game: Game | None = None) -> Board:
 
 def read_boards(path: str | Path, game: Game | None = None, **changes: object) -> list[Board]:
     """Every board in a file, or on standard input for "-". `changes` are house rules, as for `rules`."""
-    terms = game_terms(game, None, **changes)
-    with open_input(path) as stream:
-        return parse_boards(read_typed(stream), terms)
+    return list(stream_boards(path, game_terms(game, None, **changes)))
+
+
+def stream_boards(path: str | Path, terms: Terms) -> Iterator[Board]:
+    with open_input(path) as lines:
+        yield from boards_in(lines, terms)
+
+
+def require_one_game(boards: Iterable[Board]) -> Iterator[Board]:
+    """The boards, as long as they share their rules."""
+    first = None
+    for board in boards:
+        if board.rules != (first := first or board.rules):
+            found = f"{describe_game(first)} and {describe_game(board.rules)}"
+            raise BadInput(f"a win rate needs boards of one game, but found {found}")
+        yield board
 
 
 def require_seen(board: Board) -> Board:
@@ -71,7 +92,7 @@ def require_seen(board: Board) -> Board:
     if board.unseen:
         raise BadInput(
             f"the board has {board.unseen} unseen cards (??), and a verdict needs every card; "
-            "name them, or ask 'spidersolve hint' for the best move without them"
+            "name them, or ask `hint` for the best move without them"
         )
     return require_settled(board)
 

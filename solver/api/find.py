@@ -1,10 +1,11 @@
 """Pick out deals with a wanted verdict or difficulty."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+import sys
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from solver.api.boards import Game, deal, deals, require_seen, rules
@@ -12,9 +13,11 @@ from solver.api.difficulty import difficulty as grade_of
 from solver.api.refereed import shortened, solve_with
 from solver.engine.player import Player
 from solver.engine.settings import DEFAULTS, Settings
+from solver.formats.numbers import parse_seed
 from solver.game.board import Board
 from solver.game.errors import BadInput
-from solver.game.rules import MAX_SEED, Rules, check_seeds
+from solver.game.numbers import whole_number
+from solver.game.rules import Rules, last_seed
 from solver.results.solution import Grade, Solution
 from solver.results.verdict import SEARCH_VERDICTS, Verdict
 from solver.runtime.startup import interruptibly
@@ -26,9 +29,9 @@ if TYPE_CHECKING:
 PACK_BUDGET = 200_000  # positions: any winnable deal will do, and the next seed is cheaper than a stubborn one
 
 
-@dataclass
+@dataclass(frozen=True)
 class Scan:
-    """How far a `find` has got. `next_seed` is where to carry on, or None for boards from a file."""
+    """How far a `find` has got. `next_seed` is where to carry on, or None for given boards and at the end."""
 
     found: int = 0
     scanned: int = 0
@@ -40,11 +43,11 @@ Judged = tuple[Verdict, Solution | None]  # one deal's verdict, and its solution
 
 
 def find(
-    source: Game | Sequence[Board],
+    source: Game | Iterable[Board],
     count: int,
     settings: Settings = DEFAULTS,
     *,
-    seed: int = 1,
+    seed: int | str = 1,
     difficulty: Grade | str | None = None,
     unwinnable: bool = False,
     scan: int | None = None,
@@ -54,36 +57,39 @@ def find(
 ) -> Generator[Solution, None, None]:
     """Yield the first `count` winnable deals, graded; or those of one `difficulty`; or the `unwinnable` ones.
 
-    `source` is a game, whose seeds are tried from `seed` on, or a list of boards. At most `scan` deals are looked at
+    `source` is a game, whose seeds are tried from `seed` on, or any boards. At most `scan` deals are looked at
     (default: a million, or 100 times `count` if that is more), and unknown ones are skipped.
     """
     if difficulty is not None and difficulty not in list(Grade):
         raise BadInput(f"unknown difficulty {difficulty!r}; the grades are {', '.join(Grade)}")
     if difficulty and unwinnable:
-        raise BadInput("an unwinnable deal has no difficulty, so ask for one or the other")
-    most = max(10**6, 100 * count) if scan is None else scan
-    if min(count, most) < 1:
-        raise BadInput("count and scan must be at least 1")
+        raise BadInput("a lost deal has no grade, so ask for `difficulty` or `unwinnable`, one or the other")
+    count, shorten = whole_number(count, "count", least=1), whole_number(shorten, "shorten", least=0)
+    most = max(10**6, 100 * count) if scan is None else whole_number(scan, "scan", least=1)
     if settings.budget is None and not unwinnable:
         settings = replace(settings, budget=PACK_BUDGET)
     sieve = _Sieve(settings, jobs, unwinnable, difficulty, shorten)
     if isinstance(source, str | Rules):
-        seeds = check_seeds(seed, min(most, max(1, MAX_SEED - seed + 1)))
-        state, judged = Scan(next_seed=seed), sieve.seeds(rules(source), seeds)
+        first = parse_seed(seed)
+        seeds = range(first, min(first + most, last_seed(first) + 1))
+        state, judged = Scan(next_seed=first), sieve.seeds(rules(source), seeds)
     else:
-        state, judged = Scan(), sieve.boards(map(require_seen, source[:most]))
+        state, judged = Scan(), sieve.boards(map(require_seen, islice(source, min(most, sys.maxsize))))
     with closing(judged):
         for verdict, solution in judged:
-            state.scanned += 1
-            state.found += solution is not None
-            state.unknown += verdict is Verdict.UNKNOWN
-            state.next_seed = state.next_seed and state.next_seed + 1
+            state = _after(state, verdict, solution is not None)
             if progress:
                 progress(state)
             if solution:
                 yield solution
             if state.found == count:
                 return
+
+
+def _after(scan: Scan, verdict: Verdict, found: bool) -> Scan:
+    seed = scan.next_seed
+    following = None if seed is None or seed == last_seed(seed) else seed + 1
+    return Scan(scan.found + found, scan.scanned + 1, scan.unknown + (verdict is Verdict.UNKNOWN), following)
 
 
 @dataclass(frozen=True)

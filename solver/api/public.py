@@ -12,20 +12,23 @@ from solver.api.moves import read_moves
 from solver.api.report import report
 from solver.api.solve import solve, solve_many
 from solver.api.verify import Verification, verify
+from solver.engine.player import Player
 from solver.engine.settings import Settings
 from solver.formats.board import format_board
 from solver.formats.moves import parse_moves
+from solver.formats.numbers import format_seed
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput, IllegalMove, SolverError
 from solver.game.moves import Deal, Move, Remove, Shift
-from solver.game.referee import is_won, legal_moves, play, replay
-from solver.game.rules import PRESETS, Rules
-from solver.results.analysis import Analysis
+from solver.game.referee import Finished, Replay, Step, Turned, is_won, legal_moves, play, replay
+from solver.game.rules import PRESETS, Match, Removal, Rules
+from solver.results.analysis import Analysis, Furthest, Mistake, Option
 from solver.results.hint import Hint
-from solver.results.solution import Grade, Solution
+from solver.results.solution import Difficulty, Grade, Solution
 from solver.results.verdict import Verdict
-from solver.study.win_rate import Estimate, Interrupted, Report
+from solver.study.statistics import Ending, Interval, Tally
+from solver.study.win_rate import Effort, Estimate, Interrupted, Pass, Progress, Purpose, Recheck, Report
 
 __all__ = [
     "PRESETS",
@@ -34,13 +37,29 @@ __all__ = [
     "Board",
     "Card",
     "Deal",
+    "Difficulty",
+    "Effort",
+    "Ending",
     "Estimate",
+    "Finished",
+    "Furthest",
     "Grade",
     "Hint",
     "IllegalMove",
     "Interrupted",
+    "Interval",
+    "Match",
+    "Mistake",
     "Move",
+    "Option",
+    "Pass",
+    "Player",
+    "Progress",
+    "Purpose",
+    "Recheck",
+    "Removal",
     "Remove",
+    "Replay",
     "Report",
     "Rules",
     "Scan",
@@ -48,6 +67,9 @@ __all__ = [
     "Shift",
     "Solution",
     "SolverError",
+    "Step",
+    "Tally",
+    "Turned",
     "Verdict",
     "Verification",
     "analyze",
@@ -58,6 +80,7 @@ __all__ = [
     "export",
     "find",
     "format_board",
+    "format_seed",
     "hint",
     "is_won",
     "legal_moves",

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from solver.api.boards import deal
 from solver.formats.claims import Claim, read_claim
-from solver.formats.records import read_records, step_record
+from solver.formats.exports import read_records
+from solver.formats.numbers import format_seed
+from solver.formats.records import step_record
 from solver.formats.rules import describe_game
 from solver.formats.source import at, open_input
 from solver.game.errors import BadInput, IllegalMove
@@ -26,12 +28,12 @@ class Verification:
 def verify(path: str | Path) -> Verification:
     """Check a JSON or CSV export: each board matches its seed, and each line is legal and ends as claimed."""
     result = Verification()
-    with open_input(path) as stream:
-        for number, record in read_records(stream):
+    with open_input(path) as lines:
+        for number, record in read_records(lines):
             with at(f"line {number}"):
                 claim = read_claim(record)
             if fault := _board_fault(claim) or _line_fault(claim):
-                result.fault = f"line {number}{f' (seed {claim.seed})' if claim.seed else ''}: {fault}"
+                result.fault = f"line {number}{f' (seed {format_seed(claim.seed)})' if claim.seed else ''}: {fault}"
                 break
             result.unwinnable += claim.verdict is Verdict.UNWINNABLE
             result.unknown += claim.verdict is Verdict.UNKNOWN

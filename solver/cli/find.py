@@ -6,6 +6,7 @@ from solver.cli.options import AMOUNT, COUNT, Selection, deal_options, limit_opt
 from solver.cli.progress import progress_bar, streams_to_screen
 from solver.cli.status import Status
 from solver.engine.settings import Settings
+from solver.formats.numbers import format_seed
 from solver.formats.words import plural
 from solver.results.solution import Grade
 
@@ -38,8 +39,8 @@ def find(
       spidersolve find wisp --count 5 --difficulty easy --format json --output easy.json
       spidersolve find wisp --unwinnable
     """
-    source, count = selection.file_boards() if selection.board_file else selection.rules, selection.count or 1
-    state = api.Scan()
+    source = selection.file_boards(allow_mixed=True) if selection.board_file else selection.rules
+    count, state = selection.count or 1, api.Scan()
     with progress_bar("deals", count, not streams_to_screen(output)) as advance:
 
         def watch(latest: api.Scan) -> None:
@@ -64,7 +65,8 @@ def find(
         f"Found {state.found:,} of {count:,} in {plural(state.scanned, 'deal')}, skipping {state.unknown:,} unknown."
     )
     if state.next_seed:
-        notice += f" The next seed is {state.next_seed}." + (" --scan looks further." if state.found < count else "")
+        notice += f" The next seed is {format_seed(state.next_seed)}."
+        notice += " --scan looks further." if state.found < count else ""
     click.echo(notice, err=True)
     if state.found < count:
         raise click.exceptions.Exit(Status.UNDECIDED)

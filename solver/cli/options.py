@@ -10,11 +10,14 @@ import click
 from click.shell_completion import CompletionItem
 
 from solver.api.blind import PLAYERS
-from solver.api.boards import deals, game_terms, read_boards, require_seen
+from solver.api.boards import deals, game_terms, require_one_game, require_seen, stream_boards
 from solver.api.moves import read_moves
+from solver.api.spool import Spool
+from solver.cli.destinations import check_files
 from solver.engine.blind.strengths import DEFAULT_STRENGTH, STRENGTHS
 from solver.engine.settings import Settings
 from solver.formats.numbers import parse_count, parse_seed, parse_size
+from solver.formats.output import format_named_by
 from solver.formats.rules import Terms, build_rules
 from solver.game.board import Board
 from solver.game.errors import BadInput
@@ -45,7 +48,6 @@ class Number(click.ParamType[Any]):
         return number
 
 
-SEED = Number("N", parse_seed)
 COUNT = Number("N", parse_count, 1, 10**18)
 AMOUNT = Number("N", parse_count, 0, 10**18)
 SIZE = Number("SIZE", parse_size, 1, 2**50)
@@ -69,16 +71,18 @@ class Selection:
             raise BadInput(f"name a game ({', '.join(PRESETS)}), or give --rules FILE")
         return build_rules(self.terms)
 
-    def file_boards(self, allow_unseen: bool = False) -> list[Board]:
+    def file_boards(self, allow_unseen: bool = False, allow_mixed: bool = False) -> Spool:
+        """The boards of --board, all checked before the first is handed out."""
         assert self.board_file is not None
-        boards = read_boards(self.board_file, **self.terms)
-        return boards if allow_unseen else list(map(require_seen, boards))
+        boards = stream_boards(self.board_file, self.terms)
+        boards = boards if allow_mixed else require_one_game(boards)
+        return Spool(boards if allow_unseen else map(require_seen, boards))
 
     def boards(self, allow_unseen: bool = False) -> tuple[Iterator[Board], int]:
         """The boards, and how many there are."""
         if self.board_file is not None:
-            boards = self.file_boards(allow_unseen)
-            return iter(boards), len(boards)
+            boards = self.file_boards(allow_unseen, allow_mixed=True)
+            return boards, len(boards)
         rules = self.rules if self.terms else None
         if rules is None or (self.seed is None and self.count is None):
             raise BadInput("name a deal with GAME --seed N, such as 'wisp --seed 1', or with --board FILE")
@@ -88,8 +92,6 @@ class Selection:
         """One board, and the moves of --moves from it."""
         if moves_file and self == Selection({}):
             return read_moves(moves_file)
-        if moves_file == self.board_file == "-":
-            raise BadInput("--board and --moves cannot both be standard input")
         boards, count = self.boards(allow_unseen)
         if count > 1:
             raise BadInput(f"this needs one board, and there are {count}")
@@ -116,7 +118,7 @@ def deal_options(count_help: str | None = "How many seeds, from --seed on.", cou
         @wraps(command)
         def select(
             game: str | None,
-            seed: int | None,
+            seed: str | None,
             board: str | None,
             rules: str | None,
             count: int | None = None,
@@ -124,16 +126,20 @@ def deal_options(count_help: str | None = "How many seeds, from --seed on.", cou
         ) -> None:
             if board is not None and (seed is not None or (count is not None and not count_boards)):
                 raise BadInput(f"--board takes the place of seeds, so leave out {'--seed' if seed else '--count'}")
+            first = None if seed is None else parse_seed(seed, 1 if count_boards else count or 1)
             house = {key: value for key in ("removal", "deal_on_empty") if (value := rest.pop(key)) is not None}
-            command(selection=Selection(game_terms(game, rules, **house), seed, count, board), **rest)
+            command(selection=Selection(game_terms(game, rules, **house), first, count, board), **rest)
 
         return _stack(
             select,
             click.argument("game", required=False, shell_complete=_complete_game),
-            click.option("--seed", type=SEED, help="PySolFC's deal number, or the first of a range."),
+            click.option("--seed", metavar="N", help="PySolFC's deal number (7, ms7), or the first of a range."),
             *([click.option("--count", type=COUNT, help=count_help)] if count_help else []),
             click.option(
-                "--board", type=FILE, metavar="FILE", help="Board text in place of seeds; - is standard input."
+                "--board",
+                type=FILE,
+                metavar="FILE",
+                help="Boards or an export in place of seeds; - is standard input.",
             ),
             click.option("--rules", type=FILE, metavar="FILE", help="A TOML file that defines or changes the game."),
             click.option(
@@ -190,11 +196,24 @@ def player_options(command: Command) -> Command:
 
 
 def output_options(*formats: str) -> Decorator:
-    """--output, and --format (passed on as `form`) if there is a choice. The first format is the default."""
-    choice = click.Choice(formats, case_sensitive=False)
-    form = click.option("--format", "form", type=choice, default=formats[0] if formats else None, show_default=True)
-    output = click.option("--output", "-o", type=FILE, metavar="FILE", help="Write here instead of standard output.")
-    return lambda command: _stack(command, *([form] if formats else []), output)
+    """--output, and --format (passed on as `form`) if there is a choice. No output may be one of the other files."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def checked(**options: Any) -> None:
+            check_files(click.get_current_context())
+            if formats:
+                options["form"] = options["form"] or format_named_by(options["output"], formats) or formats[0]
+            command(**options)
+
+        output = click.option("--output", "-o", type=FILE, metavar="FILE", help="Write here, not to standard output.")
+        if not formats:
+            return output(checked)
+        choice = click.Choice(formats, case_sensitive=False)
+        form = click.option("--format", "form", type=choice, help=f"[default: as --output ends, or {formats[0]}]")
+        return _stack(checked, form, output)
+
+    return decorate
 
 
 jobs_option = click.option("--jobs", type=Number("N", parse_count, 1, MAX_JOBS), help="Threads. [default: every core]")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from solver.game.errors import BadInput
+from solver.game.numbers import whole_number
 
 DEFAULT_BUDGET = 5_000_000
 MAX_BUDGET = 10**15
@@ -23,14 +24,21 @@ class Settings:
     pruning: bool = True
 
     def __post_init__(self) -> None:
+        # Kernels are compiled for exact types, so 1e6 must not reach them as a float.
+        if self.budget is not None:
+            object.__setattr__(self, "budget", whole_number(self.budget, "budget"))
+        if self.time_limit is not None:
+            object.__setattr__(self, "time_limit", float(self.time_limit))
+        object.__setattr__(self, "memory", whole_number(self.memory, "memory"))
+        object.__setattr__(self, "pruning", bool(self.pruning))
         if self.budget is not None and not 1 <= self.budget <= MAX_BUDGET:
-            raise BadInput(f"the budget must be from 1 to {MAX_BUDGET:.0e} positions, not {self.budget}")
+            raise BadInput(f"`budget` must be from 1 to {MAX_BUDGET:.0e} positions, not {self.budget}")
         if self.time_limit is not None and not self.time_limit > 0:
-            raise BadInput(f"the time limit must be above 0 seconds, not {self.time_limit}")
+            raise BadInput(f"`time_limit` must be above 0 seconds, not {self.time_limit}")
         if self.memory < MIN_MEMORY:
-            raise BadInput(f"memory must be at least {MIN_MEMORY >> 20}M")
+            raise BadInput(f"`memory` must be at least {MIN_MEMORY >> 20}M")
         if self.engine not in ("auto", "dfs"):
-            raise BadInput(f"the engine must be auto or dfs, not {self.engine!r}")
+            raise BadInput(f"`engine` must be auto or dfs, not {self.engine!r}")
 
     @property
     def budget_in_force(self) -> int:

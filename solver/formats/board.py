@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from solver.formats.cards import NO_SUIT, Typed, find_card, parse_pile, parse_suit, words
+from solver.formats.cards import NO_SUIT, Typed, find_card, find_suit, parse_pile, parse_suit, words
+from solver.formats.printout import Narrated, plain_lines
 from solver.formats.rules import Terms, build_rules, format_terms, parse_terms, read_terms
-from solver.formats.source import at
+from solver.formats.source import Line, Lines, at, check_size
+from solver.formats.words import plural
 from solver.game.board import Board
 from solver.game.cards import RANKS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
@@ -31,47 +33,44 @@ def format_board(board: Board) -> str:
     for number, (column, hidden) in enumerate(zip(board.columns, board.hidden, strict=True), 1):
         lines.append(" ".join([f"{number}:", *(f"<{card}>" for card in column[:hidden]), *map(str, column[hidden:])]))
     lines.append(" ".join(["stock:", *map(str, board.stock)]))
-    if board.removed and board.unseen:
-        by_count = board.rules.run is Match.NOTHING
-        lines.append(f"removed: {len(board.removed) if by_count else ' '.join(SUITS[suit] for suit in board.removed)}")
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines) + "\n" + format_removed(board)
 
 
-def parse_boards(text: str, terms: Terms | None = None) -> list[Board]:
-    """Every board in the text. `terms` name the game where the text does not, and may change its rules."""
-    boards = [draft.finish(terms or {}) for draft in _drafts(text)]
-    if not boards:
-        raise BadInput("no board found; a board has lines such as '1: <JD> <5H> KH' and 'stock: AS AH'")
-    return boards
+def format_removed(board: Board) -> str:
+    """The line of finished runs, which is needed only where unseen cards hide what is missing."""
+    if not (board.removed and board.unseen):
+        return ""
+    by_count = board.rules.run is Match.NOTHING
+    return f"removed: {len(board.removed) if by_count else ' '.join(SUITS[suit] for suit in board.removed)}\n"
 
 
-@dataclass
-class _Line:
-    number: int
-    text: str
-
-    def __str__(self) -> str:
-        return f"line {self.number}"
+def parse_boards(lines: Lines, terms: Terms) -> Iterator[tuple[Board, list[Line]]]:
+    """Each board, with the moves of the solution that follows it in our own text."""
+    return ((draft.finish(terms), draft.narration) for draft in _drafts(lines))
 
 
-def _drafts(text: str) -> Iterator["_Draft"]:
+def _drafts(lines: Lines) -> Iterator["_Draft"]:
     draft, label = _Draft(), ""
-    prose: _Line | None = None  # fine above or below a board, but inside one it may be a mistyped label
-    for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        line = _Line(number, raw.partition("#")[0].strip())
-        if not words(line.text):
+    prose: Line | None = None  # fine above or below a board, but inside one it may be a mistyped label
+    for raw in plain_lines(lines):
+        draft.size += len(raw.text)
+        check_size(draft.size, f"line {raw.number}: the board")
+        line = Line(raw.number, raw.text.partition("#")[0].strip())
+        if isinstance(raw, Narrated):
+            draft.narration.append(line)
+        elif not words(line.text):
             continue
-        if label == "stock" and not prose and _is_cards(line.text) and draft.has_piles:
+        elif label == "stock" and not prose and _is_cards(line.text) and draft.has_piles:
             draft.more_stock.append(line.text)  # typed a row to a line
         elif labelled := _split_label(line.text):
-            label, line.text = labelled
+            label, rest = labelled
             if label == "game" and label in draft.lines:
                 yield draft
                 draft = _Draft()
             elif prose and draft.has_piles:
                 raise _stray(prose)
             prose = None
-            draft.add(label, line)
+            draft.add(label, Line(line.number, rest))
         elif _is_cards(line.text) and len(words(line.text)) > 1:
             raise BadInput(f"{line}: cards need a label such as '1:' or 'stock:'")
         elif _RULE_LIKE.search(line.text):
@@ -89,15 +88,17 @@ def _split_label(line: str) -> tuple[str, str] | None:
     if not (match := _LABEL.match(line)) or re.match(r"\d+:\d\d\s+[a-z]{2}", line):  # a time of day
         return None
     label, rest = (match[1] or str(int(match[2]))).lower(), line[match.end() :]
+    if match["mark"]:
+        return label, rest
     fits = {"game": find_preset(rest), "rules": "=" in rest, "removed": True}.get(label, _is_cards(rest))
-    return (label, rest) if match["mark"] or fits else None
+    return (label, rest) if fits else None
 
 
 def _is_cards(text: str) -> bool:
     return all(map(find_card, words(re.sub("[<>]", " ", text))))
 
 
-def _stray(line: _Line) -> BadInput:
+def _stray(line: Line) -> BadInput:
     return BadInput(f"{line}: expected a label such as '1:', 'stock:' or 'rules:' before {line.text[:40]!r}")
 
 
@@ -105,14 +106,16 @@ def _stray(line: _Line) -> BadInput:
 class _Draft:
     """One board's lines, by label."""
 
-    lines: dict[str, _Line] = field(default_factory=dict)
+    lines: dict[str, Line] = field(default_factory=dict)
     more_stock: list[str] = field(default_factory=list)
+    narration: list[Line] = field(default_factory=list)
+    size: int = 0
 
     @property
     def has_piles(self) -> bool:
         return any(label.isdigit() for label in self.lines)
 
-    def add(self, label: str, line: _Line) -> None:
+    def add(self, label: str, line: Line) -> None:
         if label in self.lines:
             raise BadInput(f"{line}: '{label}:' is already on {self.lines[label]}; each board starts with 'game:'")
         self.lines[label] = line
@@ -121,6 +124,7 @@ class _Draft:
         rules = self._rules(terms)
         piles = self._piles(rules)
         hidden = tuple(self._face_down(label, pile) for label, pile in piles.items() if label != "stock")
+        rules = rules.in_suits(self._suits(piles))
         cards = self._suited(rules, piles)
         self._check_surplus(rules, cards)
         claimed = self._removed(rules)
@@ -166,6 +170,13 @@ class _Draft:
                 piles[label] = parse_pile(" ".join([self.lines[label].text, *more]))
         return piles
 
+    def _suits(self, piles: dict[str, list[Typed]]) -> list[int]:
+        """The suits that the board names, the commonest first."""
+        suits = Counter(card.suit for pile in piles.values() for card, _ in pile if card != UNSEEN)
+        if line := self.lines.get("removed"):
+            suits.update(find_suit(letter) for letter in line.text)
+        return [suit for suit, _ in suits.most_common() if suit != NO_SUIT]
+
     def _face_down(self, label: str, pile: list[Typed]) -> int:
         flags = [face_down or card == UNSEEN for card, face_down in pile]
         if flags != sorted(flags, reverse=True):
@@ -175,7 +186,7 @@ class _Draft:
     def _suited(self, rules: Rules, piles: dict[str, list[Typed]]) -> dict[str, tuple[Card, ...]]:
         """Give each bare rank a suit that the pack has spare."""
         typed = [card for pile in piles.values() for card, _ in pile]
-        spare = absent(rules, typed)
+        spare = absent(rules, typed) if any(card.suit == NO_SUIT for card in typed) else []
 
         def suited(card: Card) -> Card:
             if card.suit != NO_SUIT:
@@ -204,7 +215,8 @@ class _Draft:
         numbers = sorted(self.lines[label].number for label, pile in piles.items() if card in pile)
         problem = f"line {numbers[-1]}: {rules.name} has no {card}"
         if SUITS[card.suit] not in rules.suits:
-            raise BadInput(f"{problem}: its suits are {rules.suits}, which a line like 'rules: suits=SSHH' changes")
+            suits = " ".join(dict.fromkeys(rules.suits))
+            raise BadInput(f"{problem}: its pack has {plural(len(set(rules.suits)), 'suit')}, here {suits}")
         if copies := rules.deck.count(card):
             others = f" (also on line {', '.join(map(str, numbers[:-1]))})" if numbers[:-1] else ""
             problem = f"line {numbers[-1]}: {card} appears {cards.count(card)} times{others}, and the pack has {copies}"

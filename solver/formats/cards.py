@@ -1,6 +1,7 @@
 """Cards as people type them: 10h, TH, T♥ and 10♥️ are one card."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from solver.game.cards import RANKS, SUIT_SIGNS, SUITS, UNSEEN, Card
@@ -24,6 +25,7 @@ def words(text: str) -> list[str]:
     return text.translate(_TIDY).split()
 
 
+@lru_cache(1024)
 def find_card(word: str) -> Card | None:
     word = word.upper()
     if word in ("?", "??"):
@@ -42,10 +44,14 @@ def parse_card(word: str) -> Card:
     raise BadInput(f"{word[:20]!r} is not a card; write cards like KS, 10h or T♥")
 
 
+def find_suit(word: str) -> int:
+    return _SUITS.get(word.upper(), NO_SUIT)
+
+
 def parse_suit(word: str) -> int:
-    if word.upper() not in _SUITS:
+    if (suit := find_suit(word)) == NO_SUIT:
         raise BadInput(f"{word[:20]!r} is not a suit; the suits are {' '.join(SUITS)}")
-    return _SUITS[word.upper()]
+    return suit
 
 
 def parse_pile(text: str) -> list[Typed]:

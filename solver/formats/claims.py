@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 from solver.formats.board import parse_boards
 from solver.formats.numbers import parse_seed
 from solver.formats.records import FORMAT, Record
-from solver.formats.rules import build_rules, read_terms
-from solver.formats.source import at
+from solver.formats.rules import Terms, build_rules, read_terms
+from solver.formats.source import at, lines_of
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.moves import Deal, Move, Remove, Shift
@@ -26,19 +26,15 @@ class Claim(NamedTuple):
 
 
 def read_claim(record: Record) -> Claim:
-    if record.get("format", FORMAT) != FORMAT:
-        raise BadInput(f"this version reads format {FORMAT}, not {record['format']!r:.20}")
+    board = record_board(record, {})
+    if board.unseen:
+        raise BadInput("board: every card must be named")
     verdict = _field(record, "verdict", str).lower()
     if verdict not in list(Verdict):
         raise BadInput(f"unknown verdict {verdict!r:.40}")
     house = _field(record, "rules", dict) if record.get("rules") else {}
     rules = build_rules(read_terms({"name": _field(record, "game", str), **house}))
     seed = None if record.get("seed") is None else parse_seed(str(record["seed"]))
-    text = _field(record, "board", str)
-    with at("board"):
-        board, *others = parse_boards(text)
-        if others or board.unseen:
-            raise BadInput("expected one board, with every card named")
     notes = [] if record.get("moves") is None else _field(record, "moves", list)
     moves = []
     for number, note in enumerate(notes, 1):
@@ -47,6 +43,18 @@ def read_claim(record: Record) -> Claim:
         except BadInput as error:
             raise BadInput(f"move {number}: {error}") from None
     return Claim(rules, seed, board, Verdict(verdict), moves, notes)
+
+
+def record_board(record: Record, terms: Terms) -> Board:
+    """The board of a solution, an analysis or a hint."""
+    if record.get("format", FORMAT) != FORMAT:
+        raise BadInput(f"this version reads format {FORMAT}, not {record['format']!r:.20}")
+    text = _field(record, "board", str)
+    with at("board"):
+        boards = [board for board, _ in parse_boards(lines_of(text), terms)]
+        if len(boards) != 1:
+            raise BadInput(f"expected one, but there are {len(boards)}")
+    return boards[0]
 
 
 def _move(note: Any) -> Move:

@@ -1,14 +1,17 @@
 """Move lists: an export in any format, or moves typed one a line."""
 
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import islice
+from typing import TypeVar
 
+from solver.formats.board import parse_boards
 from solver.formats.cards import NO_SUIT, find_card, parse_card, words
-from solver.formats.claims import Claim, read_claim
-from solver.formats.records import is_export, read_records
-from solver.formats.source import at
+from solver.formats.claims import read_claim
+from solver.formats.exports import is_export, read_records
+from solver.formats.printout import Narrated, above_verdict, plain_lines
+from solver.formats.source import Line, Lines, at, limited, lines_of, peek
 from solver.game.board import Board
 from solver.game.cards import Card, faces
 from solver.game.errors import BadInput, IllegalMove
@@ -25,52 +28,86 @@ _SHIFT = re.compile(rf"(?:move )?((?:\S+ )*?)(?:from )?{_COLUMN}(?:{_ARROW}| ){_
 _MOVE_LIKE = re.compile(
     r"^\W*\d|[>→]|\b\d\d?\b\D+\b\d\d?\b|^(?:deal|draw|remove|undo)|\b(?:ace|jack|queen|king|[2-9atjqk]\d?[cshd♣♠♥♦])\b"
 )
-_VERDICT = re.compile(r"^(?:winnable in|won after|resigned after) [\d,]+ move", re.MULTILINE)
-_NARRATED = re.compile(r"\d+\. |remove ")
 _MAX_LINE = 200
 _ADVICE = "write 3>7, 3>7x2, deal or remove 4, one on each line"
+_WHICH_DEAL = "say which deal these moves are for, with `board` or a game and seed"
 
-
-def exported_claims(text: str) -> list[Claim] | None:
-    """The records of a JSON or CSV export, or None for any other text."""
-    if not is_export(text.lstrip().partition("\n")[0]):
-        return None
-    claims = []
-    for number, record in read_records(io.StringIO(text)):
-        with at(f"line {number}"):
-            claims.append(read_claim(record))
-    return claims
+Moves = TypeVar("Moves")  # as a record or as text holds them
+Game = tuple[Board, list[Move]]
 
 
 def parse_moves(text: str, board: Board) -> list[Move]:
     """The moves in the text, which must be legal from this board on."""
-    claims = exported_claims(text)
-    if claims is not None:
-        for claim in claims:
-            if claim.board == board:
-                replay(board, claim.moves)
-                return claim.moves
-        raise BadInput("this export is for another deal, or for other rules")
-    table, moves, titled = Table(board), [], False
-    for number, line in _move_lines(text):
+    return read_game(lines_of(text), board)[1]
+
+
+def read_game(lines: Lines, board: Board | None) -> Game:
+    """A board and legal moves from it. Without `board`, the lines must be an export of one deal."""
+    head, lines = peek(lines)
+    if is_export(head):
+        board, moves = _choose(_exported(lines), board)
+        replay(board, moves)
+        return board, moves
+    above = above_verdict(head)
+    if above and re.search(r"^ *stock\b", above, re.MULTILINE):
+        board, narration = _choose(parse_boards(lines, {}), board)
+        return board, _typed_moves(narration, board)
+    if board is None:
+        raise BadInput(_WHICH_DEAL)
+    if above is not None:  # a solution that was copied without its board
+        lines = (line for line in plain_lines(lines) if isinstance(line, Narrated))
+    return board, _typed_moves(limited(lines, "the move list"), board)
+
+
+def _exported(lines: Lines) -> Iterator[Game]:
+    for number, record in read_records(lines):
         with at(f"line {number}"):
-            move = _read_move(line, table)
+            claim = read_claim(record)
+        yield claim.board, claim.moves
+
+
+def _choose(deals: Iterator[tuple[Board, Moves]], board: Board | None) -> tuple[Board, Moves]:
+    """The moves for this board, or else for the same cards under other rules."""
+    if board is None:
+        if len(only := list(islice(deals, 2))) != 1:
+            raise BadInput(_WHICH_DEAL)
+        return only[0]
+    alike = None
+    for other, moves in deals:
+        if other == board:
+            return board, moves
+        if alike is None and _same_cards(other, board):
+            alike = moves
+    if alike is None:
+        raise BadInput("this export is for another deal")
+    return board, alike
+
+
+def _same_cards(one: Board, other: Board) -> bool:
+    suitless = one.suitless or other.suitless
+    first, second = (
+        [[card.rank if suitless else card for card in pile] for pile in (*board.columns, board.stock)]
+        for board in (one, other)
+    )
+    return first == second and one.hidden == other.hidden
+
+
+def _typed_moves(lines: Iterable[Line], board: Board) -> list[Move]:
+    table, moves, titled = Table(board), [], False
+    for line in lines:
+        if not (text := " ".join(words(line.text.partition("#")[0])).lower()):
+            continue
+        text = _EFFECTS.sub("", _NUMBERING.sub("", text)).removesuffix(".")
+        with at(line):
+            move = _read_move(text, table)
             if move is not None:
                 moves.append(move)
-            elif moves or not _is_title(line):
-                raise BadInput(f"{line[:40]!r} is not a move; {_ADVICE}")
+            elif moves or not _is_title(text):
+                raise BadInput(f"{text[:40]!r} is not a move; {_ADVICE}")
             titled |= move is None
     if titled and not moves:
         raise BadInput(f"no moves found; {_ADVICE}")
     return moves
-
-
-def _move_lines(text: str) -> Iterator[tuple[int, str]]:
-    narrated = _VERDICT.search(text)  # our own text export, which also holds boards
-    for number, raw in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        line = " ".join(words(raw.partition("#")[0])).lower()
-        if line and (not narrated or _NARRATED.match(line)):
-            yield number, _EFFECTS.sub("", _NUMBERING.sub("", line)).removesuffix(".")
 
 
 def _is_title(line: str) -> bool:

@@ -11,14 +11,15 @@ from functools import cache
 from itertools import starmap
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
-from solver.formats.source import at, open_input, read_typed
+from solver.formats.source import at, limited, open_input
 from solver.game.cards import SUIT_SIGNS, SUITS
 from solver.game.errors import BadInput
-from solver.game.rules import PRESETS, Match, Removal, Rules, find_preset, preset
+from solver.game.rules import PRESETS, Match, Removal, Rules, find_preset, preset, tidy_name
 
 Terms = Mapping[str, Any]
+
+_MAX_DOTS = 100  # on a line: tomllib needs memory by the square of a key's parts
 
 _MATCHES = {match.value: match for match in Match} | {"color": Match.COLOUR, "none": Match.NOTHING}
 _REMOVALS = {removal.value: removal for removal in Removal}
@@ -47,11 +48,11 @@ def _suits(text: str) -> str:
     letters = _SPIDER_SUITS.get(letters, letters)
     if not set(letters) <= set(SUITS):
         raise BadInput(f"expected 1, 2 or 4, or letters from {SUITS} such as CCHH, not {text[:40]!r}")
-    return "".join(sorted(letters, key=SUITS.index))
+    return letters
 
 
 _READERS: dict[str, Callable[[str], object]] = {
-    "name": lambda text: found.name if (found := find_preset(text)) else normalize("NFC", text),
+    "name": lambda text: found.name if (found := find_preset(text)) else tidy_name(text),
     "depths": lambda text: tuple(map(_whole, text.replace(",", " ").split())),
     "decks": _whole,
     "suits": _suits,
@@ -64,9 +65,12 @@ _READERS: dict[str, Callable[[str], object]] = {
 
 
 def _text(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return ",".join(map(str, value))
-    return str(value).lower() if isinstance(value, bool) else str(value).strip()
+    try:
+        if isinstance(value, list | tuple):
+            return ",".join(map(str, value))
+        return str(value).lower() if isinstance(value, bool) else str(value).strip()
+    except (ValueError, RecursionError):
+        raise BadInput("the value is too long, or nested too deeply") from None
 
 
 def _read_term(key: str, value: object) -> tuple[str, object]:
@@ -91,11 +95,16 @@ def read_terms(raw: Terms) -> dict[str, Any]:
     return _gather(raw.items())
 
 
+def in_suit_order(terms: dict[str, Any]) -> dict[str, Any]:
+    """A seed deals other cards when the suits come in another order. Exports keep theirs, but people mean none."""
+    return terms | {"suits": "".join(sorted(terms["suits"], key=SUITS.index))} if "suits" in terms else terms
+
+
 def build_rules(*layers: Terms) -> Rules:
     """The game that these terms describe. Later layers change earlier ones, but cannot name another game."""
     names = list(dict.fromkeys(layer["name"] for layer in layers if "name" in layer))
     if len(names) > 1:
-        raise BadInput(f"the game is given both as {names[0][:40]} and as {names[1][:40]}")
+        raise BadInput(f"the game is given both as {names[0][:40]!r} and as {names[1][:40]!r}")
     terms = {key: value for layer in layers for key, value in layer.items()}
     if "depths" in terms and terms.get("name") not in PRESETS:
         return Rules(terms.pop("name", "custom"), **terms)
@@ -138,16 +147,20 @@ def read_rules_file(path: str | Path, base: Terms) -> dict[str, Any]:
     """The terms in a TOML file, checked to make a possible game on top of `base`."""
     import tomllib
 
-    with open_input(path) as stream:
-        text = read_typed(stream)
+    with open_input(path) as lines:
+        text = ""
+        for line in limited(lines, "it"):
+            if line.text.count(".") > _MAX_DOTS and not line.text.lstrip().startswith("#"):
+                raise BadInput(f"{line}: a key is nested too deeply")
+            text += line.text
         try:
             table = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            raise BadInput(f"not valid TOML: {error}") from None
+            raise BadInput(f"not valid TOML: {error!s:.200}") from None
         if len(table) == 1 and isinstance(section := next(iter(table.values())), dict):
             table = section  # everything stands under one heading, such as [rules]
         try:
-            terms = read_terms(table)
+            terms = in_suit_order(read_terms(table))
             if "depths" in terms or "name" in {**base, **terms}:
                 build_rules(base, terms)
         except BadInput as error:

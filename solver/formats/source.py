@@ -1,15 +1,32 @@
-"""Where input comes from: text files, and errors that say where in them."""
+"""Where input comes from: the lines of text files, read as they are needed, and errors that say where in them."""
 
+import io
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import TextIOWrapper
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple
 
 from solver.game.errors import BadInput
 
-MAX_TYPED = 2**20  # characters in a board, move or rules file
+MAX_TYPED = 2**20  # characters in one board, move list or rules file
+_CHUNK = 2**16
+_HEAD = 150  # lines: enough for a title, the tallest board and its verdict
+
+
+class Line(NamedTuple):
+    """A line with its ending. One longer than MAX_TYPED comes in several pieces, so that no file can fill memory."""
+
+    number: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.number}"
+
+
+Lines = Iterator[Line]
 
 
 @contextmanager
@@ -22,22 +39,59 @@ def at(place: object) -> Iterator[None]:
 
 
 @contextmanager
-def open_input(path: str | Path) -> Iterator[TextIO]:
-    """A UTF-8 file, or standard input for "-". Complaints from the block get its name."""
+def open_input(path: str | Path) -> Iterator[Lines]:
+    """The lines of a file, or of standard input for "-". Complaints from the block get its name."""
+    import webencodings  # type: ignore[import-untyped, unused-ignore]
+
     piped = str(path) == "-"
     with at("standard input" if piped else path):
+        if piped and sys.stdin is None:
+            raise BadInput("it is closed")
         try:
-            with TextIOWrapper(sys.stdin.buffer if piped else Path(path).open("rb"), encoding="utf-8-sig") as stream:
-                yield stream
+            with nullcontext(sys.stdin.buffer) if piped else Path(path).open("rb") as stream:
+                chunks, _ = webencodings.iter_decode(iter(partial(stream.read, _CHUNK), b""), "utf-8")
+                yield _split(chunks)
         except OSError as error:
             raise BadInput(f"cannot read it: {error.strerror}") from None
-        except UnicodeDecodeError:
-            raise BadInput("not UTF-8 text; save it again as UTF-8") from None
 
 
-def read_typed(stream: TextIO) -> str:
-    """All of a file of the kind that people type."""
-    text = stream.read(MAX_TYPED + 1)
-    if len(text) > MAX_TYPED:
-        raise BadInput("larger than the limit of 1 MB")
-    return text
+def lines_of(text: str) -> Lines:
+    return _split([text])
+
+
+def _split(chunks: Iterable[str]) -> Lines:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    number, rest = 1, ""
+    for chunk in chain(chunks, [""]):
+        if "\0" in chunk:
+            raise BadInput("it is not text, but a store or another binary file")
+        *whole, rest = (rest + newlines.decode(chunk, final=not chunk)).split("\n")
+        for text in whole:
+            yield Line(number, text.removeprefix("\ufeff") + "\n")  # joined files have a mark each
+            number += 1
+        if len(rest) > MAX_TYPED or (rest and not chunk):
+            yield Line(number, rest.removeprefix("\ufeff"))
+            rest = ""
+
+
+def peek(lines: Lines) -> tuple[list[str], Lines]:
+    """The first lines, which tell what kind of file this is, and then all the lines."""
+    head: list[Line] = []
+    for line in islice(lines, _HEAD):
+        head.append(line)
+        if len(line.text) > MAX_TYPED:
+            break
+    return [line.text for line in head], chain(head, lines)
+
+
+def check_size(size: int, what: str, limit: int = MAX_TYPED) -> None:
+    if size > limit:
+        raise BadInput(f"{what} is larger than the limit of {limit >> 20} MB")
+
+
+def limited(lines: Iterable[Line], what: str) -> Lines:
+    """The lines of one thing that people type."""
+    size = 0
+    for line in lines:
+        check_size(size := size + len(line.text), what)
+        yield line

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import TextIO
 
-from solver.formats.board import format_board
+from solver.formats.board import format_board, format_removed
 from solver.formats.words import as_typed, describe_deal, describe_outcome, describe_step, numbered
 from solver.game.board import Board
 from solver.game.referee import Step, Table
@@ -54,7 +54,8 @@ class Page:
 
     def board(self, board: Board, titled: bool = True) -> None:
         if self.columns:
-            self.paragraph(f"{describe_deal(board)}\n\n{format_columns(board)}")
+            no_stock = "" if board.stock else "\nstock: empty\n"
+            self.paragraph(f"{describe_deal(board)}\n\n{format_columns(board)}{no_stock}{format_removed(board)}")
         else:
             title = f"# {describe_deal(board)}\n" if titled and board.seed else ""
             self.paragraph(title + (_without_suits if board.suitless else str)(format_board(board)))

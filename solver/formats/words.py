@@ -58,8 +58,10 @@ def numbered(steps: Iterable[Step]) -> Iterator[tuple[int | None, Step]]:
 
 
 def describe_outcome(solution: Solution) -> str:
-    """The verdict, and the grade if there is one."""
+    """The verdict, and the grade or the cause of the loss if there is one."""
     text = describe_verdict(solution)
+    if solution.winnable_with_deal_on_empty:
+        text += "\nIt is lost only because the rules forbid dealing while a column is empty: --deal-on-empty wins it."
     if graded := solution.difficulty:
         text += f"\ndifficulty {graded.grade}: a simple randomised player wins {graded.win_share:.1%} of its games"
     return text

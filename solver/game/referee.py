@@ -100,12 +100,20 @@ class Table:
             raise IllegalMove(f"cannot move {count} of the {face_up} face-up cards in column {move.source + 1}")
         cards = tuple(source[-count:])
         if count > 1 and count > self._sequence(move.source, self.rules.group):
-            raise IllegalMove(f"{faces(cards)} is not a group")
+            raise IllegalMove(f"{faces(cards)} is not a group: {self._group_fault(move.source)}")
         if not self._accepts(move.target, cards[0]):
             raise IllegalMove(f"{cards[0].face} does not go on {target[-1].face}")
         del source[-count:]
         target += cards
         return cards
+
+    def _group_fault(self, index: int) -> str:
+        """Why the group at the top of a column is no longer."""
+        length = self._sequence(index, self.rules.group)
+        under, card = self.columns[index][-length - 1], self.columns[index][-length]
+        if under.rank != card.rank + 1:
+            return f"{card.face} is not one rank below {under.face}"
+        return f"{under.face} and {card.face} differ in {self.rules.group}"
 
     def _deal(self) -> tuple[Card, ...]:
         if not self.stock:

@@ -1,6 +1,8 @@
 """Rules as data, and the games that come built in."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -18,6 +20,8 @@ MAX_SEED = 10**20 - 1
 FIRST_TWISTER_SEED = 32000
 MAX_MS_NUMBER = 2**33 - 1
 MS_OFFSET = 10**21
+
+_NAME_SIGNS = " _-'’‘–.!?&+()·・\u200c\u200d"  # the last two shape Persian and Indic letters
 
 
 class Match(StrEnum):
@@ -40,6 +44,22 @@ class Removal(StrEnum):
     OPTIONAL = "optional"
 
 
+def tidy_name(name: str) -> str:
+    """A name as every file gives it back: with single spaces, and one spelling of each accent."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def _check_name(name: str) -> None:
+    """Any script will do, but no sign that means something in board text, a spreadsheet or a terminal."""
+    if not re.fullmatch(r"\w.{0,39}", name):
+        raise BadInput("name must start with a letter or a digit, and have at most 40 characters")
+    for sign in name:
+        if sign == "\ufffd":
+            raise BadInput("name has a letter that could not be read; save the file as UTF-8")
+        if unicodedata.category(sign)[0] not in "LMN" and sign not in _NAME_SIGNS:
+            raise BadInput(f"name cannot hold {sign!r}; use letters, digits, spaces, hyphens and apostrophes")
+
+
 @dataclass(frozen=True)
 class Rules:
     """One game of the Spider family. `suits` lists one deck's suits, with repeats: two-suit Spider has "CCHH"."""
@@ -55,8 +75,8 @@ class Rules:
     deal_on_empty: bool = False
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"\w[\w' -]{0,39}", self.name):
-            raise BadInput("name must be at most 40 letters, digits, spaces and hyphens")
+        self._normalise()
+        _check_name(self.name)
         if not 2 <= self.columns <= MAX_COLUMNS:
             raise BadInput(f"depths must list 2 to {MAX_COLUMNS} columns, not {self.columns}")
         if min(self.depths) < 1:
@@ -71,9 +91,22 @@ class Rules:
             raise BadInput(f"decks and suits make {runs} runs, and the limit is {MAX_RUNS}: two decks of four suits")
         if sum(self.depths) > self.cards:
             raise BadInput(f"depths need {sum(self.depths)} cards, but decks, suits and ranks make {self.cards}")
-        # Callers may pass lists and plain strings; everyone else relies on hashing and on `is`.
-        for field, kind in (("depths", tuple), ("group", Match), ("run", Match), ("removal", Removal)):
-            object.__setattr__(self, field, kind(getattr(self, field)))
+
+    def _normalise(self) -> None:
+        """Callers may pass lists, floats and plain strings. Everyone else relies on hashing, `is` and exact types."""
+        values: dict[str, object] = {
+            "name": tidy_name(self.name),
+            "depths": tuple(whole_number(depth, "depths") for depth in self.depths),
+            "decks": whole_number(self.decks, "decks"),
+            "ranks": whole_number(self.ranks, "ranks"),
+            "deal_on_empty": bool(self.deal_on_empty),
+        }
+        for field, kind in (("group", Match), ("run", Match), ("removal", Removal)):
+            if getattr(self, field) not in list(kind):
+                raise BadInput(f"{field} must be one of {', '.join(kind)}, not {getattr(self, field)!r:.40}")
+            values[field] = kind(getattr(self, field))
+        for field, value in values.items():
+            object.__setattr__(self, field, value)
 
     @property
     def columns(self) -> int:
@@ -87,6 +120,18 @@ class Rules:
     def suits_matter(self) -> bool:
         suits = [SUITS.index(letter) for letter in self.suits]
         return any(len({match.kinds[suit] for suit in suits}) > 1 for match in (self.group, self.run))
+
+    def in_suits(self, named: Sequence[int]) -> "Rules":
+        """Spider with one suit or two, in the first suits named. Programs differ in which they deal."""
+        usual = [SUITS.index(letter) for letter in dict.fromkeys(self.suits)]
+        if self.suits not in ("CCCC", "CCHH") or set(named) <= set(usual):
+            return self
+        if len(named) == 1:  # the other suit is not in sight
+            named = [*named, *(suit for suit in usual if suit // 2 != named[0] // 2)]
+        chosen = sorted(named[: len(usual)])
+        if Match.COLOUR in (self.group, self.run) and len({suit // 2 for suit in chosen}) < len(chosen):
+            return self
+        return replace(self, suits="".join(SUITS[suit] * (4 // len(chosen)) for suit in chosen))
 
     @cached_property
     def deck(self) -> tuple[Card, ...]:
@@ -141,9 +186,7 @@ def last_seed(first: int) -> int:
 
 def check_seeds(first: int, count: int = 1) -> range:
     """The seeds from `first` on, if PySolFC has them all."""
-    first, count = whole_number(first, "seed"), whole_number(count, "count")
-    if count < 1:
-        raise BadInput("`count` must be at least 1")
+    first, count = whole_number(first, "seed"), whole_number(count, "count", least=1)
     if first < 1 or first + count - 1 > last_seed(first):
         raise BadInput(f"a seed is out of range: seeds run from 1 to {MAX_SEED}, and from ms1 to ms{MAX_MS_NUMBER}")
     return range(first, first + count)

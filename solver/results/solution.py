@@ -35,6 +35,7 @@ class Solution:
     seconds: float = 0.0
     limit: str | None = None
     difficulty: Difficulty | None = None
+    winnable_with_deal_on_empty: bool = False  # a loss that was then won under that house rule
 
     @property
     def moves(self) -> tuple[Move, ...]:

@@ -111,7 +111,7 @@ def test_exported_games_verify(tmp_path, form):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("estimate wisp --count 5 --player blind --budget 100", "takes a strength"),
+        ("estimate wisp --count 5 --player blind --budget 100", "takes --strength"),
         ("estimate wisp --count 5 --player all-knowing --strength quick", "for the blind player"),
         ("estimate wisp --player blind --store none.db --recheck", "prove nothing"),
         ("solve wisp --seed 1 --player blind --shorten 100", "as it was played"),

@@ -35,7 +35,12 @@ def test_running_out_of_deals_keeps_what_was_found():
 def test_unknown_deals_are_skipped_and_counted():
     scans = []
     assert list(find("wisp", 1, Settings(budget=5), scan=4, progress=scans.append)) == []
+    assert [scan.scanned for scan in scans] == [1, 2, 3, 4]
     assert scans[-1] == solver.Scan(found=0, scanned=4, unknown=4, next_seed=5)
+
+
+def test_boards_are_taken_as_they_are_needed():
+    assert [found.board.seed for found in find(solver.deals("tarantula", 1, 1e12), 2.0, scan=1e15)] == [1, 2]
 
 
 def test_grades_never_move():

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+import solver
 from tests.commands import refusal, run, run_json
 
 
@@ -50,11 +51,36 @@ def test_exports_that_went_through_other_tools(solution):
     for text in (
         json.dumps(solution, indent=2),
         json.dumps([solution]),
+        json.dumps(solution, indent=0),
+        json.dumps(solution).replace(' "moves"', '\n "moves"'),
         json.dumps([solution], indent=2),
         json.dumps(solution | {"seed": 1, "moves": bare, "note": "mine"}),
         "\ufeffMy deals\r\n\r\n" + table.replace(",", ";").replace("\n", "\r\n") + ";;;\r\n",
     ):
         assert run("verify -", stdin=text).stdout.startswith("1 solution verified")
+
+
+def test_a_list_over_several_lines_names_the_line_of_a_fault(solution):
+    good, bad = json.dumps(solution), json.dumps(solution | {"seed": "2"})
+    assert run("verify -", stdin=f"[{good},\n{good}]").stdout.startswith("2 solutions verified")
+    assert run("verify -", 1, f"[\n{good},\n\n{bad}\n]").stdout.startswith("rejected: line 4")
+    assert "line 2: not valid JSON" in refusal("verify -", f"[{good},\n{good}")
+
+
+def test_the_limit_is_on_one_record_and_not_on_a_line(solution, monkeypatch):
+    monkeypatch.setattr("solver.formats.exports.MAX_RECORD", 2**18)
+    padded = solution | {"note": "x" * 200_000}
+    assert run("verify -", stdin=json.dumps([padded] * 12)).stdout.startswith("12 solutions verified")
+    assert "larger than the limit" in refusal("verify -", json.dumps(solution | {"note": "x" * 2**21}))
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+@pytest.mark.parametrize("name", ["mine", " my  game ", "Bob’s game", "मकड़ी", "Cafe\u0301 (easy)", "Wisp"])
+def test_our_own_export_verifies_whatever_the_rules(tmp_path, name, form):
+    rules = solver.Rules(name, [2.0, 2, 2], suits="HC", ranks=5, deal_on_empty=1)
+    solver.export(solver.solve_many(solver.deals(rules, 1, 3)), tmp_path / "out", form)
+    checked = solver.verify(tmp_path / "out")
+    assert (checked.fault, checked.verified + checked.unwinnable) == (None, 3)
 
 
 def test_what_is_no_export_is_bad_input(solution):

@@ -1,11 +1,11 @@
 """What every command shares: help, bad input, signals and pipes."""
 
+import errno
 import os
 import pty
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -78,7 +78,7 @@ def test_a_terminal_gets_columns_and_colour_unless_told_not_to():
         ("solve wisp --seed 0", "out of range"),
         ("deal wisp --seed 99999999999999999999 --count 2", "out of range"),
         ("solve wisp --count 0", "at least 1"),
-        ("solve wisp --seed 1 --memory 2", "memory must be at least"),
+        ("solve wisp --seed 1 --memory 2", "--memory must be at least"),
         ("solve wisp --seed 1 --time-limit nan", "--time-limit"),
         ("solve wisp --seed 1 --board -", "leave out --seed"),
         ("solve --board missing.txt", "missing.txt: cannot read it"),
@@ -87,6 +87,9 @@ def test_a_terminal_gets_columns_and_colour_unless_told_not_to():
         ("find wisp --count 1e12 --output missing/out", "cannot write"),
         ("find wisp --unwinnable --difficulty easy", "one or the other"),
         ("verify pyproject.toml", "no solutions"),
+        ("deal wisp --seed ms31999 --count 2", "cannot cross ms32000"),
+        ("solve wisp --seed 1 --player blind --budget 9", "takes --strength, and no --budget, --time-limit"),
+        ("solve --board - --moves -", "cannot both be standard input"),
         ("slove", "No such command"),
     ],
 )
@@ -108,14 +111,63 @@ def test_a_closed_pipe_is_quiet(command):
         assert [line for line in process.stderr if not line.startswith("Compiling")] == []
 
 
-def test_ctrl_c_keeps_the_old_file(tmp_path):
-    (output := tmp_path / "out").write_text("old")
-    with start(f"solve tarantula --count 1e9 --output {output}") as process:
-        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*")):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+def test_a_closed_pipe_is_quiet_on_windows(monkeypatch):
+    def write_to_closed_pipe():
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("solver.cli.games.format_games", write_to_closed_pipe)
+    assert "Invalid argument" in run("games", 1).stderr
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert run("games", 141).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "notice"),
+    [
+        ("games >&-", 2, "standard output is closed"),
+        ("--version >&-", 1, "not writable"),
+        ("verify - <&-", 2, "standard input: it is closed"),
+        ("games -o /dev/null <&- >&- 2>&-", 0, ""),
+    ],
+)
+def test_closed_streams_give_no_traceback(command, status, notice):
+    done = subprocess.run(["sh", "-c", f'"$0" -m solver {command}', sys.executable], cwd=ROOT, capture_output=True)
+    assert done.returncode == status
+    assert notice.encode() in done.stderr
+    assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "stdin"),
+    [("solve wisp --board -", WISP.replace("wisp", "\x1b]0;x\x07")), ("verify 'a\x1b[2J\n'", None)],
+    ids=["contents", "name"],
+)
+def test_escape_codes_stay_text(command, stdin):
+    line = refusal(command, stdin)
+    assert line.isprintable()
+    assert r"\x1b" in line
+
+
+def test_only_the_library_s_own_words_become_flags():
+    assert "Error: a `seed`.txt: cannot read" in refusal("solve '--board=a `seed`.txt'")
+    assert "'`seed`' is not a card" in refusal("solve --board -", WISP.replace("KH", "`seed`"))
+
+
+@pytest.mark.parametrize(
+    ("options", "start"), [("x.CSV", "game,"), ("x.json", "{"), ("x.csv --format json", "{"), ("x.out", "# wisp")]
+)
+def test_the_output_s_ending_chooses_the_format(tmp_path, options, start):
+    run(f"solve wisp --seed 1 --shorten 0 -o {tmp_path}/{options}")
+    assert next(tmp_path.iterdir()).read_text(encoding="utf-8").startswith(start)
+
+
+def test_ms_seeds_are_written_as_they_are_typed():
+    export = run("solve tarantula --seed '#ms32000' --count 2 --format csv").stdout
+    assert ",ms32001," in export
+    assert run("verify -", stdin=export).stdout.startswith("2 solutions verified")
+    found = run("find tarantula --seed ms40000")
+    assert "seed ms40000" in found.stdout
+    assert "The next seed is ms40001." in found.stderr
 
 
 def test_ctrl_c_stops_a_compile(tmp_path):

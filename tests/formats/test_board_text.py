@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from solver import BadInput, format_board, parse_board, read_boards, rules
-from solver.formats.board import parse_boards
 from solver.game.cards import UNSEEN
 from tests.known import boards, records
 from tests.oracle import tiny_board
@@ -76,7 +75,7 @@ def test_a_board_as_people_type_it(text):
 
 def test_the_game_may_be_named_apart():
     assert parse_board(WISP.removeprefix("game: wisp\n"), "Will-O-The-Wisp") == parse_board(WISP)
-    with pytest.raises(BadInput, match="both as wisp and as spiderette"):
+    with pytest.raises(BadInput, match="both as 'wisp' and as 'spiderette'"):
         parse_board(WISP, "spiderette")
 
 
@@ -87,8 +86,9 @@ def test_ranks_alone_where_suits_do_not_matter():
     assert sorted(board.cards) == sorted(full.cards)
 
 
-def test_a_file_may_hold_many_boards():
-    assert parse_boards(f"{WISP}\nThe next one\n{TARANTULA}") == [parse_board(WISP), parse_board(TARANTULA)]
+def test_a_file_may_hold_many_boards(tmp_path):
+    (tmp_path / "boards").write_text(f"{WISP}\nThe next one\n{TARANTULA}")
+    assert read_boards(tmp_path / "boards") == [parse_board(WISP), parse_board(TARANTULA)]
 
 
 def test_a_board_is_settled():
@@ -142,7 +142,54 @@ def test_a_faulty_board_is_refused_with_the_cause(text, message):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(b"#" * (2**20 + 1), "limit of 1 MB"), (WISP.encode("utf-16"), "not UTF-8")], ids=range(2)
+    ("game", "typed"), [("spider-1", "SS"), ("spider-1", "DD"), ("spider-2", "SH"), ("spider-2", "CS")]
+)
+def test_spider_may_be_typed_in_any_one_or_two_suits(game, typed):
+    dealt = next(record["board"] for record in records("deals") if record["game"] == game)
+    text = dealt.translate(str.maketrans("CH", typed))
+    board = parse_board(text)
+    assert board.rules == rules(game, suits=typed * 2)
+    assert format_board(board).splitlines()[2:] == text.splitlines()[1:]
+    assert parse_board(format_board(board)) == board
+
+
+def test_a_suit_too_many_is_named_on_its_line():
+    dealt = next(record["board"] for record in records("deals") if record["game"] == "spider-1")
+    with pytest.raises(BadInput, match=r"line 2: spider-1 has no .H: its pack has 1 suit, here S"):
+        parse_board(dealt.replace("C", "H", 1).replace("C", "S"))
+
+
+@pytest.mark.parametrize(("king", "removed", "suits"), [("<??>", "removed: SSSDDDD", "SSDD"), ("KS", "", "SSHH")])
+def test_a_suit_that_has_left_the_table_is_supplied(king, removed, suits):
+    empty = "".join(f"{number}:\n" for number in range(2, 11))
+    board = parse_board(f"game: spider-2\n1: {king} QS JS TS 9S 8S 7S 6S 5S 4S 3S AS 2S\n{empty}stock:\n{removed}")
+    assert board.rules.suits == suits
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        with_signs(WISP, "♣♠♥♦").replace("\n", "\r\n").encode("utf-16"),
+        ("\ufeff" + WISP).encode("utf-16-be"),
+        ("# André’s deal\n" + WISP).encode("cp1252"),
+        WISP.replace("\n", "\r").encode(),
+    ],
+    ids=range(4),
+)
+def test_a_board_as_other_programs_save_it(tmp_path, content):
+    (path := tmp_path / "board.txt").write_bytes(content)
+    assert read_boards(path) == [parse_board(WISP)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"#" * (2**20 + 1), "limit of 1 MB"),
+        (WISP.encode() + (b"AS " * 300 + b"\n") * 2000, "the board is larger than the limit of 1 MB"),
+        (b"SQLite format 3\0\xff", "a store or another binary file$"),
+        (WISP.replace("wisp", "Café\nrules: depths=3,3,3,3,3,3,3").encode("cp1252"), "save the file as UTF-8"),
+    ],
+    ids=range(4),
 )
 def test_an_unreadable_file_is_refused(tmp_path, content, message):
     (path := tmp_path / "board.txt").write_bytes(content)

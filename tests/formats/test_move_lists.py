@@ -1,13 +1,28 @@
 import random
+from dataclasses import replace
 
 import pytest
 
-from solver import BadInput, Deal, Shift, Solution, Verdict, export, legal_moves, parse_board, parse_moves, play, replay
+from solver import (
+    BadInput,
+    Card,
+    Deal,
+    Shift,
+    Solution,
+    Verdict,
+    export,
+    legal_moves,
+    parse_board,
+    parse_moves,
+    play,
+    replay,
+)
 from tests.known import boards
 from tests.oracle import tiny_board
 
 WISP = boards("deals")[0][0]
 SPACES = parse_board("1: KS QS JS\n2:\n3:\n4:\n5:\n6:\n7:\nstock: TS 9S 8S 7S 6S 5S 4S 3S 2S AS", "wisp")
+MIXED = replace(SPACES, columns=((Card(12, 2), Card(11, 1)), (Card(11, 2), Card(12, 1)), *SPACES.columns[2:]))
 
 
 @pytest.mark.parametrize(
@@ -37,6 +52,8 @@ def test_a_move_into_a_space_says_how_many_cards(text):
         (SPACES, "1>2", "line 1: 1 to 3 cards could go"),
         (SPACES, "\ndeal", "line 2: cannot deal while column 2 is empty"),
         (WISP, "7>6\n1>4", "line 2: K♥ does not go on K♠"),
+        (MIXED, "1>3x2", "Q♥ J♠ is not a group: Q♥ and J♠ differ in suit"),
+        (MIXED, "2>3x2", "J♥ Q♠ is not a group: Q♠ is not one rank below J♥"),
         (WISP, "7>9", "no column 9"),
         (WISP, "0>1", "no column 0"),
         (WISP, "JH 7>6", "takes J♠, not the cards named"),
@@ -56,7 +73,9 @@ def test_a_doubtful_move_is_refused(board, text, message):
         parse_moves(text, board)
 
 
-@pytest.mark.parametrize(("form", "steps"), [("text", False), ("text", True), ("json", False), ("csv", False)])
+@pytest.mark.parametrize(
+    ("form", "steps"), [("text", False), ("text", True), ("json", False), ("csv", False), ("html", False)]
+)
 def test_every_export_reads_back_as_moves(tmp_path, form, steps):
     rng = random.Random(1)
     for _ in range(60):

@@ -1,7 +1,7 @@
 import pytest
 
 from solver import PRESETS, BadInput, Rules, rules
-from solver.formats.numbers import parse_count, parse_seed, parse_size
+from solver.formats.numbers import format_seed, parse_count, parse_seed, parse_size
 
 MINI = 'name = "mini"\ndepths = [2, 2, 1]\ndecks = 2\nsuits = "CH"\nranks = 3\ngroup = "colour"\ndeal_on_empty = true\n'
 
@@ -66,11 +66,24 @@ def test_a_rules_file_changes_a_preset_and_flags_change_both(toml):
         ('"CH"', "3", "line 4: suits: expected 1, 2 or 4"),
         ("colour", "rank", "line 6: group: expected one of"),
         ("mini", "=cmd()", "line 1: name"),
+        ("mini", "a #1", "line 1: name cannot hold '#'"),
+        pytest.param("ranks = 3", "ranks = 0x" + "f" * 5000, "line 5: ranks: the value is too long", id="hex"),
+        pytest.param("ranks = 3", "ranks" + ".a" * 2000 + " = 3", "line 5: a key is nested too deeply", id="deep"),
     ],
 )
 def test_impossible_rules_are_refused_with_the_line(toml, old, new, message):
     with pytest.raises(BadInput, match=f"rules.toml: {message}"):
         rules(file=toml(MINI.replace(old, new)))
+
+
+def test_ms_numbers():
+    assert {parse_seed(text) for text in ("#ms123", "MS123", "ms 123", "#ms00123")} == {123}
+    assert [format_seed(parse_seed(text)) for text in ("ms32000", "#ms8,589,934,591")] == ["ms32000", "ms8589934591"]
+    assert parse_seed(parse_seed("ms32000")) == parse_seed("ms32000")
+    assert parse_seed("ms31998", 2) == parse_seed("31998", 3) == 31998
+    for text, count in (("ms0", 1), ("ms8589934591", 2), (str(parse_seed("ms32000")), 1)):
+        with pytest.raises(BadInput, match="out of range"):
+            parse_seed(text, count)
 
 
 def test_numbers_as_people_type_them():
