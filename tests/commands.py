@@ -4,6 +4,8 @@ import json
 import shlex
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -46,3 +48,13 @@ def start(command, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
     STARTED.append(Process([sys.executable, "-c", script, *shlex.split(command)], cwd=ROOT, text=True, **options))
     return STARTED[-1]
+
+
+def wait_for_draft(process, folder):
+    """Until the process has written to a file there. Only Linux shows a file without a name."""
+    while process.poll() is None:
+        for link in Path(f"/proc/{process.pid}/fd").iterdir():
+            with suppress(FileNotFoundError):
+                if link.readlink().parent == folder and link.stat().st_size:
+                    return
+        time.sleep(0.02)

@@ -4,13 +4,12 @@ import os
 import pty
 import signal
 import sqlite3
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from tests.commands import refusal, run, start
+from tests.commands import refusal, run, start, wait_for_draft
 from tests.known import records
 
 BOARD = records("deals")[0]["board"]
@@ -71,16 +70,6 @@ def test_a_bad_board_late_in_a_file_is_refused_before_any_work(command):
 def test_so_is_a_board_of_another_game_in_a_study(monkeypatch):
     monkeypatch.setattr("solver.api.estimate.estimate", lambda *_, **__: pytest.fail("the work started"))
     assert "boards of one game" in refusal("estimate --board -", BOARD * 2 + BOARD + "rules: deal_on_empty=true")
-
-
-def wait_for_draft(process, folder):
-    """Until the process has written to a file there. Only Linux shows a file without a name."""
-    while process.poll() is None:
-        for link in Path(f"/proc/{process.pid}/fd").iterdir():
-            with suppress(FileNotFoundError):
-                if link.readlink().parent == folder and link.stat().st_size:
-                    return
-        time.sleep(0.02)
 
 
 on_linux = pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs /proc")
