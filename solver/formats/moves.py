@@ -10,7 +10,7 @@ from solver.formats.board import parse_boards
 from solver.formats.cards import NO_SUIT, find_card, parse_card, words
 from solver.formats.claims import read_claim
 from solver.formats.exports import is_export, read_records
-from solver.formats.printout import Narrated, above_verdict, plain_lines
+from solver.formats.printout import has_board_and_verdict, narration
 from solver.formats.source import Line, Lines, at, limited, lines_of, peek
 from solver.game.board import Board
 from solver.game.cards import Card, faces
@@ -48,14 +48,13 @@ def read_game(lines: Lines, board: Board | None) -> Game:
         board, moves = _choose(_exported(lines), board)
         replay(board, moves)
         return board, moves
-    above = above_verdict(head)
-    if above and re.search(r"^ *stock\b", above, re.MULTILINE):
-        board, narration = _choose(parse_boards(lines, {}), board)
-        return board, _typed_moves(narration, board)
+    if has_board_and_verdict(head):
+        board, told = _choose(parse_boards(lines, {}), board)
+        return board, _typed_moves(told, board)
     if board is None:
         raise BadInput(_WHICH_DEAL)
-    if above is not None:  # a solution that was copied without its board
-        lines = (line for line in plain_lines(lines) if isinstance(line, Narrated))
+    if any(narration(lines_of("".join(head)))):  # a solution that was copied without its board
+        lines = narration(lines)
     return board, _typed_moves(limited(lines, "the move list"), board)
 
 

@@ -1,13 +1,14 @@
 """Read back what text.py writes for people: boards that stand in columns, and the words that follow a board."""
 
 import re
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 
 from solver.formats.source import Line, Lines, check_size
 from solver.game.rules import MAX_CARDS
 
 _VERDICT = re.compile(r"(?P<played>(?:winnable in|won after|resigned after) [\d,]+ move)|unwinnable: |unknown: ")
 _MOVE = re.compile(r"\s*(?:\d+\. (?:deal |[^#]{1,60} from column )|remove the run )")
+_ADDED_MOVE = re.compile(r"\s*(?:\d+\. |remove )", re.IGNORECASE)  # perhaps typed below ours
 _LABEL = re.compile(r"\W*(?:game\b|(?:rules|stock|removed|(?:col\w* ?)?\d+)\W*:)", re.IGNORECASE)
 _COLUMN_NUMBERS = re.compile(r" *1 {5}2(?: {4,5}\d+)*\s*")
 _TITLE = re.compile(r"(?P<name>[^=]*?)(?: \((?P<terms>\w+=.*)\))?(?:, seed \w+)?")
@@ -17,9 +18,14 @@ class Narrated(Line):
     """One move of a solution."""
 
 
-def above_verdict(head: list[str]) -> str | None:
-    """What stands above the first verdict in these lines, or None if they have none."""
-    return next(("".join(head[:index]) for index, line in enumerate(head) if _VERDICT.match(line)), None)
+def has_board_and_verdict(head: list[str]) -> bool:
+    """Whether a file that starts with these lines is our own text about a deal."""
+    below_stock = dropwhile(lambda line: not line.lstrip().startswith("stock"), head)
+    return any(map(_VERDICT.match, below_stock))
+
+
+def narration(lines: Lines) -> Lines:
+    return (line for line in plain_lines(lines) if isinstance(line, Narrated))
 
 
 def plain_lines(lines: Lines) -> Lines:
@@ -28,7 +34,7 @@ def plain_lines(lines: Lines) -> Lines:
     for line in _columns_as_board_text(lines):
         if verdict := _VERDICT.match(line.text):
             in_comments, in_solution = True, bool(verdict["played"])
-        elif _MOVE.match(line.text):
+        elif _MOVE.match(line.text) or (in_solution and _ADDED_MOVE.match(line.text)):
             in_comments = True
             if in_solution:
                 yield Narrated(*line)

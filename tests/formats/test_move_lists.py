@@ -31,6 +31,8 @@ MIXED = replace(SPACES, columns=((Card(12, 2), Card(11, 1)), (Card(11, 2), Card(
         "7>6x1\n3>2x1\ndeal",
         "\ufeffMy game so far\r\n\r\n7 > 6  # the jack\r\n3->2\r\nDEAL\r\n",
         "Moves:\n1. 7-6\n2) 3→2\n3: d",
+        "unwinnable: my game so far\n7>6\n3>2\ndeal",
+        "resigned after 3 moves\n1. 7>6\n2. 3>2\n3. deal",
         "from,to\n7,6\n3,2\ndeal,",
         "7\t6\n3;2\nDeal a row",
         "- 7 to 6\n- move column 3 to column 2.\n- stock",
