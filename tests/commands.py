@@ -51,10 +51,10 @@ def start(command, **options):
 
 
 def wait_for_draft(process, folder):
-    """Until the process has written to a file there. Only Linux shows a file without a name."""
+    """Until the process has written to a file there that has no name. Only Linux shows those."""
     while process.poll() is None:
         for link in Path(f"/proc/{process.pid}/fd").iterdir():
             with suppress(FileNotFoundError):
-                if link.readlink().parent == folder and link.stat().st_size:
+                if link.readlink().parent == folder and link.stat().st_size and not link.stat().st_nlink:
                     return
         time.sleep(0.02)
