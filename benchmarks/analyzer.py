@@ -1,29 +1,19 @@
 """Line lengths, and the time of whole `solve`, `analyze` and `find` commands: python -m benchmarks.analyzer"""
 
 import json
-import subprocess
-import sys
 from statistics import median
-from time import perf_counter
 
 import click
+
+from benchmarks.processes import spidersolve
 
 FRESH_SEED = 3_000_000_000  # nothing was tuned on seeds from here on
 
 
-def timed(command: str) -> tuple[float, str]:
-    """The wall time and the output of a spidersolve command, start-up included."""
-    started = perf_counter()
-    result = subprocess.run([sys.executable, "-m", "solver", *command.split()], capture_output=True, text=True)
-    if result.returncode not in (0, 3):
-        sys.exit(result.stderr)
-    return perf_counter() - started, result.stdout
-
-
 def each_seed(command: str, deals: int) -> tuple[list[float], list[dict]]:
-    timed(f"{command} --seed 1")  # compile
-    runs = [timed(f"{command} --seed {FRESH_SEED + offset} --format json") for offset in range(deals)]
-    return [seconds for seconds, _ in runs], [json.loads(output) for _, output in runs]
+    spidersolve(*command.split(), "--seed", 1)  # compile
+    runs = [spidersolve(*command.split(), "--seed", FRESH_SEED + offset, "--format", "json") for offset in range(deals)]
+    return [run.seconds for run in runs], [json.loads(run.output) for run in runs]
 
 
 def lines(deals: int) -> None:
@@ -44,10 +34,10 @@ def analyze(deals: int) -> None:
 
 
 def packs(deals: int) -> None:
-    timed("find wisp")  # compile
+    spidersolve("find", "wisp")  # compile
     for command, count in (("find wisp", 20 * deals), ("solve tarantula", 200 * deals)):
         for form in ("json", "csv"):
-            seconds, _ = timed(f"{command} --seed {FRESH_SEED} --count {count} --format {form}")
+            seconds = spidersolve(*command.split(), "--seed", FRESH_SEED, "--count", count, "--format", form).seconds
             print(f"{command} --count {count} --format {form}: {seconds:.1f} s, {count / seconds:.0f} a second")
 
 

@@ -11,7 +11,8 @@ from statistics import fmean, median
 import click
 
 import solver
-from benchmarks.analyzer import FRESH_SEED, timed
+from benchmarks.analyzer import FRESH_SEED
+from benchmarks.processes import spidersolve
 from solver.engine.blind.strengths import STRENGTHS
 from solver.game.pack import concealed
 from solver.study.summary import describe_interval
@@ -54,9 +55,9 @@ def positions(game: str, deals: int) -> Iterator[tuple[solver.Board, bool]]:
 
 def hint_times(games: tuple[str, ...], deals: int) -> None:
     """Whole commands on fresh deals, where the games to play on are longest."""
-    timed("hint wisp --seed 1")  # compile
+    spidersolve("hint", "wisp", "--seed", 1)  # compile
     for game in games:
-        times = [timed(f"hint {game} --seed {FRESH_SEED + offset}")[0] for offset in range(deals)]
+        times = [spidersolve("hint", game, "--seed", FRESH_SEED + offset).seconds for offset in range(deals)]
         print(f"hint {game}: median {median(times):.2f} s, longest {max(times):.2f} s")
 
 

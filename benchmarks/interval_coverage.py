@@ -8,6 +8,7 @@ python -m benchmarks.interval_coverage
 import math
 from functools import cache
 from itertools import product
+from statistics import NormalDist
 
 import click
 import numpy as np
@@ -15,7 +16,7 @@ import numpy as np
 from solver.study.statistics import Tally, next_look, reason_to_stop
 
 CONFIDENCES = (0.8, 0.9, 0.95, 0.99)
-TOLERANCE = 0.005
+TOLERANCE = 0.001
 NEGLIGIBLE = 1e-9
 
 
@@ -32,6 +33,9 @@ def binomial(trials, chance):
 @cache
 def final_interval(deals, lost, confidence, precision):
     """The interval of a study that ends with this tally, or None if it goes on."""
+    rough = NormalDist().inv_cdf((1 + confidence) / 2) * math.sqrt(lost * (deals - lost) / deals**3)
+    if precision is not None and rough > 1.01 * precision:  # the exact interval is wider still, and takes longer
+        return None
     tally = Tally(won=deals - lost, lost=lost)
     return tally.interval(confidence) if precision is None or reason_to_stop(tally, precision, confidence) else None
 
@@ -73,10 +77,9 @@ def main(points):
             lowest[confidence] = min(lowest[confidence], coverage(loss, confidence, **design))
         final_interval.cache_clear()
         print(f"{name:26}", *(f"{share:7.2%}" for share in lowest.values()), flush=True)
-        # Above 95%, Wilson's interval itself falls short when a study expects only a few losses.
-        short |= any(share < level - TOLERANCE for level, share in lowest.items() if level <= 0.95)
+        short |= any(share < level - TOLERANCE for level, share in lowest.items())
     if short:
-        raise click.ClickException("an interval fell more than half a point short of its level")
+        raise click.ClickException("an interval fell more than a tenth of a point short of its level")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The processes that the study benchmarks and tests start: the command itself, and a Dask cluster on loopback."""
+"""The processes that benchmarks start: timed commands, studies to kill, and a Dask cluster on loopback."""
 
 import json
 import os
@@ -8,18 +8,43 @@ import tempfile
 import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
+SPIDERSOLVE = (sys.executable, "-m", "solver")
 # Left to itself, Dask listens on every interface.
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def timed(*command, may_fail=False, **options):
+    """Time a whole command, start-up included."""
+    started = time.perf_counter()
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True, cwd=ROOT, **options) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 3) and not may_fail:
+        sys.exit(f"{command} ended with status {process.returncode}")
+    return Run(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output)
+
+
+def spidersolve(*arguments, **options):
+    """Time a command of this checkout."""
+    return timed(*SPIDERSOLVE, *arguments, **options)
+
+
 @contextmanager
-def running(module, *arguments, source=ROOT, **options):
-    """`python -m module`, with the solver in `source`. It is killed when the block ends."""
+def running(module, *arguments, **options):
+    """`python -m module`, with this checkout's solver. It is killed when the block ends."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [str(source), os.getenv("PYTHONPATH")]))}
-    with subprocess.Popen(command, cwd=source, env=environment, text=True, **options) as process:
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [str(ROOT), os.getenv("PYTHONPATH")]))}
+    with subprocess.Popen(command, cwd=ROOT, env=environment, text=True, **options) as process:
         try:
             yield process
         finally:
@@ -36,11 +61,6 @@ def finish(process):
     if process.wait():
         raise RuntimeError(f"{process.args} ended with status {process.returncode}")
     return json.loads(output)
-
-
-def estimate(*arguments):
-    with estimating(*arguments) as process:
-        return finish(process)
 
 
 def wait_until(condition, seconds=120):
@@ -65,19 +85,17 @@ class LoopbackCluster(ExitStack):
             self.push(starting.pop_all())
         return self
 
-    def add_workers(self, count, source=ROOT):
+    def add_workers(self, count):
         """Start workers of one thread each, and wait until they have joined."""
         from distributed import Client
 
         options = "--nthreads", 1, "--no-nanny", "--local-directory", self._folder
         with Client(self.address, set_as_default=False) as client:
             before = set(client.nthreads())
-            workers = [
-                self.enter_context(self._dask("worker", self.address, *options, source=source)) for _ in range(count)
-            ]
+            workers = [self.enter_context(self._dask("worker", self.address, *options)) for _ in range(count)]
             wait_until(lambda: len(set(client.nthreads()) - before) == count)
         return workers
 
     @staticmethod
-    def _dask(*arguments, source=ROOT):
-        return running("dask", *arguments, *LOOPBACK, source=source, stderr=subprocess.DEVNULL)
+    def _dask(*arguments):
+        return running("dask", *arguments, *LOOPBACK, stderr=subprocess.DEVNULL)

@@ -3,30 +3,17 @@
 python -m benchmarks.study_costs memory store cluster
 """
 
-import os
 import statistics
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import click
 
-from benchmarks.processes import LoopbackCluster, estimate, estimating
+from benchmarks.processes import LoopbackCluster, spidersolve
 
 
-def seconds(*arguments):
-    started = time.perf_counter()
-    estimate(*arguments)
-    return time.perf_counter() - started
-
-
-def peak_megabytes(*arguments):
-    with estimating(*arguments) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise click.ClickException("the study failed")
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def estimate(*arguments):
+    return spidersolve("estimate", *arguments)
 
 
 @click.group(help=__doc__, chain=True)
@@ -46,7 +33,7 @@ def memory(common, counts):
     for count in counts:
         with tempfile.TemporaryDirectory() as folder:
             files = "--store", Path(folder, "study.db"), "--csv", Path(folder, "deals.csv")
-            print(f"{count:>12,} deals: {peak_megabytes('tarantula', *common, '--count', count, *files):.0f} MB")
+            print(f"{count:>12,} deals: {estimate('tarantula', *common, '--count', count, *files).megabytes:.0f} MB")
 
 
 @main.command()
@@ -59,8 +46,8 @@ def store(common, count, repeats):
     for _ in range(repeats):
         with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
             path = Path(folder, "study.db")
-            plain.append(seconds(*study))
-            stored.append(seconds(*study, "--store", path))
+            plain.append(estimate(*study).seconds)
+            stored.append(estimate(*study, "--store", path).seconds)
             size = path.stat().st_size
     without, kept = (count / statistics.median(times) for times in (plain, stored))
     print(f"{without:,.0f} deals/s without a store, {kept:,.0f} with: it costs {1 - kept / without:.1%}")
@@ -73,10 +60,10 @@ def store(common, count, repeats):
 def cluster(common, count):
     """Wisp on two Dask workers against two threads."""
     study = "wisp", *common, "--count", count
-    local = seconds(*study, "--jobs", 2)
+    local = estimate(*study, "--jobs", 2).seconds
     with LoopbackCluster() as dask:
         dask.add_workers(2)
-        remote = seconds(*study, "--scheduler", dask.address)
+        remote = estimate(*study, "--scheduler", dask.address).seconds
     print(f"two threads {local:.1f} s, two workers {remote:.1f} s: {local / remote:.0%} of the local speed")
 
 

@@ -7,13 +7,12 @@ import filecmp
 import random
 import subprocess
 import tempfile
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from benchmarks.processes import LoopbackCluster, estimate, estimating, finish, wait_until
+from benchmarks.processes import LoopbackCluster, estimating, finish, spidersolve, wait_until
 from solver import BadInput, report
 
 
@@ -57,15 +56,13 @@ def main(game, count, budget, kills):
         folder = Path(name)
 
         def compare(store):
-            estimate(*study, "--store", store, "--csv", folder / "disturbed.csv")
+            spidersolve("estimate", *study, "--store", store, "--csv", folder / "disturbed.csv")
             if not filecmp.cmp(folder / "undisturbed.csv", folder / "disturbed.csv", shallow=False):
                 raise click.ClickException("the rows differ")
             print(f"  all {count:,} rows are equal")
 
-        estimate(game, "--count", 1)  # compiles
-        started = time.perf_counter()
-        estimate(*study, "--csv", folder / "undisturbed.csv")
-        longest = 1 + 1.5 * (time.perf_counter() - started) / kills
+        spidersolve("estimate", game, "--count", 1)  # compiles
+        longest = 1 + 1.5 * spidersolve("estimate", *study, "--csv", folder / "undisturbed.csv").seconds / kills
 
         print(f"{kills} kills left these deals stored:", *kill_repeatedly(study, folder / "killed.db", kills, longest))
         compare(folder / "killed.db")

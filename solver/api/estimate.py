@@ -1,20 +1,22 @@
 """Win rates."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
 from solver.api.blind import blind_strength
-from solver.api.boards import Game, require_seen, rules
+from solver.api.boards import Game, require_one_game, require_seen, rules
 from solver.engine.player import Player
 from solver.engine.settings import DEFAULTS, Settings
-from solver.formats.rules import describe_game
+from solver.formats.numbers import parse_seed
 from solver.game.board import Board
 from solver.game.errors import BadInput
+from solver.game.numbers import whole_number
 from solver.game.rules import Rules
-from solver.runtime.workers import usable_cores
+from solver.runtime.workers import job_count
 from solver.study.exports import row_writer
 from solver.study.request import Request
 from solver.study.win_rate import Estimate, Progress
@@ -23,7 +25,7 @@ from solver.study.win_rate import Estimate, Progress
 def estimate(
     game: Game | Iterable[Board],
     count: int | None = None,
-    seed: int = 1,
+    seed: int | str = 1,
     *,
     player: str | None = None,
     strength: str | None = None,
@@ -40,6 +42,8 @@ def estimate(
 ) -> Estimate:
     """How often a player who knows every card can win: over `count` seeds from `seed` on, or over the given boards.
 
+    Boards may come from any iterable, and are read as they are played.
+
     With `player="blind"` or a `strength`, how often the blind player wins instead.
 
     With `precision`, the study ends once the interval's half-width is that small, or at `count` if that comes first.
@@ -49,39 +53,45 @@ def estimate(
 
     Ctrl-C raises Interrupted, a KeyboardInterrupt that carries the estimate so far.
     """
-    boards = () if isinstance(game, Game) else tuple(map(require_seen, game))
-    chosen = rules(game) if isinstance(game, Game) else _shared_rules(boards)
-    if boards and (count is not None or seed != 1):
-        raise BadInput("boards take the place of a seed and a count")
-    if jobs is not None and jobs < 1:
-        raise BadInput(f"jobs must be at least 1, not {jobs}")
+    boards = None
+    if isinstance(game, Game):
+        chosen = rules(game)
+    elif count is not None or seed != 1:
+        raise BadInput("boards take the place of `seed` and `count`")
+    else:
+        chosen, boards = _of_one_game(game)
+        count = len(game) if isinstance(game, Sized) else None
+    count = None if count is None else whole_number(count, "count")
+    sample = None if sample is None else whole_number(sample, "sample")
+    seed, jobs = parse_seed(seed, count or 1), job_count(jobs)
     strength = blind_strength(player, strength, settings)
     if strength and recheck:
         raise BadInput("only proved losses can be rechecked, and the blind player's resignations prove nothing")
     path = None if store is None else Path(store)
-    request = Request(seed, len(boards) or count, precision, confidence, boards, path, recheck, sample)
+    request = Request(seed, count, precision, confidence, boards, path, recheck, sample)
     who = Player(chosen, replace(settings, budget=settings.budget_in_force), strength)
 
     from solver.study.pool import Pool, Threads
     from solver.study.study import Study
 
     with ExitStack() as stack:
-        pool: Pool = Threads(jobs or usable_cores())
+        pool: Pool = Threads(jobs)
         if scheduler is not None:
             from solver.study.cluster import connect
 
             pool = stack.enter_context(connect(scheduler))
         writer = None
         if request.store:
-            from solver.study.store import open_writer
+            from solver.study.store.files import open_writer
 
             writer = stack.enter_context(open_writer(request.store, who, seed, create=request.adds_deals))
-        return Study(request, who, pool, writer, row_writer(csv, who, seeded=not boards), progress).run()
+        return Study(request, who, pool, writer, row_writer(csv, who, seeded=boards is None), progress).run()
 
 
-def _shared_rules(boards: tuple[Board, ...]) -> Rules:
-    games = list(dict.fromkeys(board.rules for board in boards))
-    if len(games) != 1:
-        found = " and ".join(map(describe_game, games[:2])) or "no boards"
-        raise BadInput(f"a win rate needs boards of one game, but found {found}")
-    return games[0]
+def _of_one_game(boards: Iterable[Board]) -> tuple[Rules, Iterator[Board]]:
+    """The first board's rules, and all the boards, each checked when it is reached."""
+    rest = map(require_seen, require_one_game(boards))
+    first = next(rest, None)
+    if first is None:
+        raise BadInput("a win rate needs boards of one game, but found no boards")
+    return first.rules, chain([first], rest)

@@ -16,7 +16,7 @@ def report(
 
     `csv` gets a row for each deal. `plot` names a PNG, SVG or PDF file for a picture of the interval and the effort.
     """
-    from solver.study.store import open_store
+    from solver.study.store.files import open_store
     from solver.study.survey import survey
 
     check_confidence(confidence)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from solver.api import estimate as api
-from solver.cli.destinations import check_distinct, open_study_output
+from solver.cli.destinations import open_study_output
 from solver.cli.options import COUNT, FILE, Selection, deal_options, limit_options, output_options, player_options
 from solver.cli.progress import progress_bar
 from solver.cli.study_options import SHARE, confidence_option
@@ -38,7 +38,6 @@ def estimate(selection: Selection, csv: str | None, form: str, output: str | Non
       spidersolve estimate wisp --precision 0.1% --store wisp.db
       spidersolve estimate wisp --count 2000 --player blind
     """
-    check_distinct({"--store": options["store"], "--csv": csv, "--output": output or "-"})
     game = selection.rules if selection.board_file is None else selection.file_boards()
     with open_study_output(output) as stream, nullcontext() if csv is None else open_study_output(csv) as rows:
         try:

@@ -1,7 +1,6 @@
 import click
 
 from solver.api import report as api
-from solver.cli.destinations import check_distinct
 from solver.cli.options import FILE, output_options
 from solver.cli.study_options import confidence_option
 from solver.formats.output import open_output
@@ -25,7 +24,6 @@ def report(store: str, confidence: float, plot: str | None, form: str, output: s
     Example:
       spidersolve report wisp.db --plot wisp.png
     """
-    check_distinct({"the store": store, "--plot": plot, "--output": output})
     with open_output(output) as stream:
         found = api.report(store, confidence=confidence, csv=stream if form == "csv" else None, plot=plot)
         if form in FORMATS:

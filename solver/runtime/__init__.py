@@ -1,4 +1,4 @@
 """Threads and interrupts: work in parallel and in order, without going deaf to Ctrl-C.
 
-It imports only `game`, for its errors.
+It imports only `game`, for its errors and whole numbers.
 """

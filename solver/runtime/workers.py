@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
 from solver.game.errors import BadInput
+from solver.game.numbers import whole_number
 from solver.runtime.waiting import result_of, take
 
 Item = TypeVar("Item")
@@ -85,9 +86,10 @@ def stopping(engine: Stoppable) -> Iterator[None]:
 
 def job_count(jobs: int | None) -> int:
     """The jobs asked for, or one for each usable core."""
-    if jobs is not None and jobs < 1:
-        raise BadInput(f"`jobs` must be at least 1, not {jobs}")
-    return jobs or usable_cores()
+    count = usable_cores() if jobs is None else whole_number(jobs, "jobs")
+    if count < 1:
+        raise BadInput(f"`jobs` must be at least 1, not {count}")
+    return count
 
 
 def threads(engine: Stoppable, jobs: int | None) -> int:

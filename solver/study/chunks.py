@@ -2,6 +2,7 @@
 
 import time
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,15 +10,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.engine.player import Engine, Player
+from solver.engine.settings import Settings
+from solver.formats.numbers import format_seed
 from solver.game.board import Board
 from solver.game.errors import IllegalMove, SolverError
 from solver.game.moves import Move
 from solver.game.referee import is_won, replay
-from solver.results.verdict import LOST, WON
+from solver.results.verdict import LIMITS, LOST, UNKNOWN, WON
 from solver.study.statistics import Tally
+from solver.study.win_rate import Shortfall
 
-# What is known of one deal. A store holds these bytes, so a change here needs a new store format.
-ROW = np.dtype([("verdict", "u1"), ("replayed", "?"), ("positions", "<i8")])
+# What is known of one deal.
+DEAL = np.dtype(
+    [
+        ("verdict", "u1"),
+        ("replayed", "?"),  # a win, by the referee
+        ("confirmed", "?"),  # a loss, by a recheck without pruning
+        ("limit", "u1"),  # what left it unknown, as an index into LIMITS
+        ("allowance", "f8"),  # how much of that it had
+        ("positions", "i8"),
+    ]
+)
 
 SPARSEST_SAMPLE = 2048  # replaying a line takes as long as solving some 30 of the easiest deals
 
@@ -31,14 +44,21 @@ class Chunk(NamedTuple):
 
 
 class Played(NamedTuple):
-    """A ROW for each deal from seed `first` on, and the CPU seconds that they took."""
+    """A DEAL for each deal from seed `first` on, and the CPU seconds that they took."""
 
     first: int
     rows: NDArray[np.void]
     seconds: float
 
+    @property
+    def stop(self) -> int:
+        return self.first + len(self.rows)
+
     def seeds_with(self, verdict: int) -> list[int]:
-        return [self.first + offset for offset in np.flatnonzero(self.rows["verdict"] == verdict).tolist()]
+        return self.seeds_where(self.rows["verdict"] == verdict)
+
+    def seeds_where(self, chosen: NDArray[np.bool_]) -> list[int]:
+        return [self.first + offset for offset in np.flatnonzero(chosen).tolist()]
 
     def head(self, count: int) -> "Played":
         """At most `count` deals, with their share of the time."""
@@ -52,16 +72,36 @@ def tally(rows: NDArray[np.void]) -> Tally:
     return Tally(*np.bincount(rows["verdict"], minlength=LOST + 1).tolist())
 
 
+def note_allowances(rows: NDArray[np.void], settings: Settings) -> None:
+    """Fill in how much the settings allowed of the limit that each deal met."""
+    allowed = {"budget": settings.budget_in_force, "time-limit": settings.time_limit or 0, "memory": settings.memory}
+    rows["allowance"] = np.array([allowed[limit] if limit else 0 for limit in LIMITS])[rows["limit"]]
+
+
 class Totals:
-    """What a series of Played adds up to."""
+    """What a series of played chunks adds up to."""
 
     def __init__(self) -> None:
         self.tally, self.replayed, self.seconds = Tally(), 0, 0.0
+        self.confirmed_seeds: list[int] = []
+        self._ran_out = Counter[tuple[int, float]]()
 
     def add(self, played: Played) -> None:
         self.tally = self.tally.plus(tally(played.rows))
         self.replayed += int(np.count_nonzero(played.rows["replayed"]))
         self.seconds += played.seconds
+        self.confirmed_seeds += played.seeds_where(played.rows["confirmed"])
+        unknown = played.rows[played.rows["verdict"] == UNKNOWN]
+        self._ran_out.update(zip(unknown["limit"].tolist(), unknown["allowance"].tolist(), strict=True))
+
+    @property
+    def shortfalls(self) -> tuple[Shortfall, ...]:
+        return tuple(
+            Shortfall(LIMITS[limit], int(allowance) if allowance.is_integer() else allowance, deals)
+            if LIMITS[limit]
+            else Shortfall(None, None, deals)
+            for (limit, allowance), deals in sorted(self._ran_out.items())
+        )
 
 
 def sample(seeds: range, first: int) -> list[int]:
@@ -85,12 +125,13 @@ def sample(seeds: range, first: int) -> list[int]:
 def play(player: Player, engine: Engine, chunk: Chunk) -> Played:
     """Play a chunk on the calling thread."""
     started = time.thread_time()
-    rows = np.zeros(len(chunk.seeds), ROW)
+    rows = np.zeros(len(chunk.seeds), DEAL)
     for offset, board, moves in (_play_boards if chunk.boards else _play_seeds)(player, engine, chunk, rows):
         if not _wins(board, moves):
-            deal = f"{'board' if chunk.boards else 'seed'} {chunk.seeds[offset]}"
+            deal = f"{'board' if chunk.boards else 'seed'} {format_seed(chunk.seeds[offset])}"
             raise SolverError(f"the referee rejected the line found for {deal}; please report this bug")
         rows["replayed"][offset] = True
+    note_allowances(rows, player.settings)
     return Played(chunk.seeds.start, rows, time.thread_time() - started)
 
 
@@ -100,17 +141,18 @@ SampledWins = Iterator[tuple[int, Board, Sequence[Move]]]
 def _play_seeds(player: Player, engine: Engine, chunk: Chunk, rows: NDArray[np.void]) -> SampledWins:
     from solver.engine.core.shuffle import deal_boards
 
-    sweep = engine.solve_seeds(chunk.seeds.start, len(chunk.seeds), chunk.sample)
-    rows["verdict"], rows["positions"] = sweep.verdicts, sweep.positions
+    outcomes = engine.solve_seeds(chunk.seeds.start, len(chunk.seeds), chunk.sample)
+    rows["verdict"], rows["positions"], rows["limit"] = outcomes.verdicts, outcomes.positions, outcomes.limits
     for offset in chunk.sample:
-        if sweep.verdicts[offset] == WON:
-            yield offset, next(deal_boards(player.rules, chunk.seeds[offset], 1)), sweep.lines[offset]
+        if outcomes.verdicts[offset] == WON:
+            yield offset, next(deal_boards(player.rules, chunk.seeds[offset], 1)), outcomes.lines[offset]
 
 
 def _play_boards(player: Player, engine: Engine, chunk: Chunk, rows: NDArray[np.void]) -> SampledWins:
     for offset, board in enumerate(chunk.boards):
         outcome = engine.solve(board)
-        rows[offset] = player.verdicts.index(outcome.verdict), False, outcome.positions
+        ending = player.verdicts.index(outcome.verdict), outcome.positions, LIMITS.index(outcome.limit)
+        rows[["verdict", "positions", "limit"]][offset] = ending
         if offset in chunk.sample and outcome.verdict is player.verdicts[WON]:
             yield offset, board, outcome.moves
 

@@ -16,6 +16,7 @@ from solver.study.win_rate import Report
 KINDS = ("png", "svg", "pdf")
 COLOURS = {WON: "#0072b2", LOST: "#d55e00", UNKNOWN: "#555555"}  # told apart with any colour vision
 BINS_A_DECADE = 5
+MARGIN = 1.2
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def open_plot(path: str | Path | None) -> Iterator[Callable[[Report], None]]:
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in KINDS:
         raise BadInput(f"a plot's name must end in .png, .svg or .pdf, and {str(path)!r} does not")
-    figure = require("matplotlib.figure", extra="plot", option="--plot").Figure((11, 4.6), layout="constrained")
+    figure = require("matplotlib.figure", extra="plot", option="`plot`").Figure((11, 4.6), layout="constrained")
 
     def draw(report: Report) -> None:
         if not report.deals:
@@ -51,6 +52,7 @@ def _draw_interval(axes: Any, report: Report) -> None:
     deals = [tally.deals for tally in history]
     lows, highs = zip(*(tally.interval(report.confidence) for tally in history), strict=True)
     label = f"{100 * report.confidence:g}% interval"
+    axes.set_xlim(deals[0] / MARGIN, deals[-1] * MARGIN)  # a short study has one point, and no range of its own
     axes.fill_between(deals, lows, highs, color=COLOURS[WON], alpha=0.2, linewidth=0, label=label)
     axes.vlines(report.deals, report.low, report.high, color=COLOURS[WON], linewidth=2)
     rates = [tally.won / tally.deals for tally in history]

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from solver.engine.settings import Settings
 from solver.results.verdict import LOST, UNKNOWN, WON
 from solver.study.version import solver_version
-from solver.study.win_rate import Purpose, Recheck
+from solver.study.win_rate import Pass, Purpose, Recheck
 
 if TYPE_CHECKING:
-    from solver.study.store import Store
+    from solver.study.store.reader import Store
 
 
 def to_retry(store: Store, stop: int, settings: Settings) -> list[int]:
-    """The unknown seeds below `stop` that have not yet had this much effort."""
+    """The unknown seeds below `stop` that have not yet had this much effort from this version of the solver."""
     futile = {
         number
         for number, earlier in store.passes().items()
-        if earlier.purpose is not Purpose.RECHECK and _covers(earlier.settings, settings)
+        if earlier.purpose is not Purpose.RECHECK and _covers(earlier, settings)
     }
     tried = {seed for number in futile for seed in store.revisits(number)}
     return [
@@ -38,8 +38,8 @@ def to_recheck(store: Store, stop: int, settings: Settings, sample: int | None) 
     done: set[int] = set()
     for number, earlier in store.passes().items():
         if earlier.purpose is Purpose.RECHECK:
-            alike = earlier.version == solver_version() and _same_search(earlier.settings, settings)
-            futile = _covers(earlier.settings, settings)
+            alike = _same_search(earlier, settings)
+            futile = _covers(earlier, settings)
             verdicts = store.revisits(number)
             losses.update(seed for seed in verdicts if seed < stop)  # a corrected loss keeps its place in the sample
             done.update(seed for seed, end in verdicts.items() if end == WON or (alike and (end == LOST or futile)))
@@ -67,11 +67,13 @@ def _summary(pruning: bool, verdicts: dict[int, int]) -> Recheck:
     return Recheck(pruning, ends.count(LOST), ends.count(UNKNOWN), tuple(corrected))
 
 
-def _same_search(one: Settings, other: Settings) -> bool:
-    return (one.engine, one.pruning) == (other.engine, other.pruning)
+def _same_search(earlier: Pass, now: Settings) -> bool:
+    then = earlier.settings
+    return (earlier.version, then.engine, then.pruning) == (solver_version(), now.engine, now.pruning)
 
 
-def _covers(earlier: Settings, now: Settings) -> bool:
-    """Whether a deal that the earlier settings left unknown would stay so: the same search, and no limit raised."""
-    limits = (earlier.budget, now.budget), (earlier.time_limit, now.time_limit), (earlier.memory, now.memory)
+def _covers(earlier: Pass, now: Settings) -> bool:
+    """Whether a deal that the earlier pass left unknown would stay so: the same search, and no limit raised."""
+    then = earlier.settings
+    limits = (then.budget, now.budget), (then.time_limit, now.time_limit), (then.memory, now.memory)
     return _same_search(earlier, now) and all((old or math.inf) >= (new or math.inf) for old, new in limits)

@@ -3,32 +3,35 @@
 import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from solver.engine.settings import Settings
+from solver.formats.numbers import format_seed
 from solver.formats.rules import describe_game
 from solver.formats.words import plural
 from solver.game.rules import Removal, Rules
 from solver.results.verdict import LOST, UNKNOWN, WON
 from solver.study.exports import PERCENTILES
 from solver.study.statistics import Ending, Interval
-from solver.study.win_rate import Estimate, Recheck, Report, WinRate
+from solver.study.win_rate import Estimate, Recheck, Report, Shortfall, WinRate
 
 WIDTH = 100
 SEEDS_SHOWN = 100
 
 
 def estimate_text(estimate: Estimate) -> str:
-    limits = _limits(estimate.player.settings)
     return _page(
         *_win_rate(estimate),
-        _prose(f"The unknown deals met a limit. To decide more of them, raise {limits}.") if estimate.unknown else "",
         _prose(describe_ending(estimate), _work(estimate), f"This run took {_duration(estimate.seconds)}."),
     )
 
 
 def report_text(report: Report) -> str:
-    seed_lists = (_seed_list(verdict, seeds) for verdict, seeds in report.seeds.items() if seeds)
-    return _page(*_win_rate(report), *seed_lists, _effort_table(report), _pass_table(report), _prose(_work(report)))
+    seed_lists = (_seed_list(verdict, seeds) for verdict, seeds in report.seeds.items())
+    confirmed = _seed_list("confirmed", report.confirmed_seeds, " (lost again without pruning)")
+    return _page(
+        *_win_rate(report), *seed_lists, confirmed, _effort_table(report), _pass_table(report), _prose(_work(report))
+    )
 
 
 def describe_study(found: WinRate) -> str:
@@ -38,7 +41,9 @@ def describe_study(found: WinRate) -> str:
         return f"{game}, no deal finished"
     if first is None:
         return f"{game}, {plural(found.deals, 'board')}"
-    return f"{game}, seed {first}" if found.deals == 1 else f"{game}, seeds {first} to {first + found.deals - 1}"
+    if found.deals == 1:
+        return f"{game}, seed {format_seed(first)}"
+    return f"{game}, seeds {format_seed(first)} to {format_seed(first + found.deals - 1)}"
 
 
 def describe_rate(found: WinRate) -> str:
@@ -51,10 +56,10 @@ def describe_rate(found: WinRate) -> str:
 
 def describe_interval(interval: Interval) -> str:
     """The ends in percent, rounded outwards."""
-    decimals = _decimals(interval)
-    scale = 10**decimals
-    low, high = math.floor(100 * scale * interval.low) / scale, math.ceil(100 * scale * interval.high) / scale
-    return f"{low:.{decimals}f}% to {high:.{decimals}f}%"
+    step = Decimal(10) ** -_decimals(interval)
+    low = (100 * Decimal(interval.low)).quantize(step, ROUND_FLOOR)
+    high = (100 * Decimal(interval.high)).quantize(step, ROUND_CEILING)
+    return f"{low:f}% to {high:f}%"
 
 
 def describe_ending(estimate: Estimate) -> str:
@@ -92,6 +97,7 @@ def _win_rate(found: WinRate) -> Iterator[str]:
             _readings(found.player.rules),
         )
     )
+    yield _prose(*map(_shortfall, found.shortfalls))
     yield "\n".join(map(_recheck, found.rechecks))
 
 
@@ -117,13 +123,14 @@ def _recheck(recheck: Recheck) -> str:
     )
 
 
-def _seed_list(verdict: str, seeds: Sequence[int]) -> str:
-    return _prose(f"{verdict.capitalize()} seeds: {_seeds(seeds)}")
+def _seed_list(kind: str, seeds: Sequence[int], note: str = "") -> str:
+    return _prose(f"{kind.capitalize()} seeds{note}: {_seeds(seeds)}") if seeds else ""
 
 
 def _seeds(seeds: Sequence[int]) -> str:
     rest = len(seeds) - SEEDS_SHOWN
-    return " ".join(map(str, seeds[:SEEDS_SHOWN])) + (f" and {rest:,} more (see --format json)" if rest > 0 else "")
+    shown = " ".join(map(format_seed, seeds[:SEEDS_SHOWN]))
+    return shown + (f" and {rest:,} more (see --format json)" if rest > 0 else "")
 
 
 def _effort_table(report: Report) -> str:
@@ -148,9 +155,17 @@ def _search(settings: Settings) -> str:
     return f"{settings.engine}{'' if settings.pruning else ', no pruning'}{limit}"
 
 
-def _limits(settings: Settings) -> str:
-    clock = f", --time-limit (now {settings.time_limit:g} s)" if settings.time_limit else ""
-    return f"--budget (now {settings.budget:,} positions){clock} or --memory (now {settings.memory >> 20}M)"
+def _shortfall(shortfall: Shortfall) -> str:
+    limit, allowance, deals = shortfall
+    who = plural(deals, "unknown deal")
+    if limit is None or allowance is None:
+        return f"{who} ran out of time or memory; an older store does not say which."
+    amounts = {
+        "budget": f"a budget of {plural(int(allowance), 'position')}",
+        "time-limit": f"a time limit of {allowance:g} s",
+        "memory": f"{int(allowance) >> 20}M of memory",
+    }
+    return f"{who} ran out of {amounts[limit]}; raise it with --{limit}."
 
 
 def _work(found: WinRate) -> str:

@@ -8,7 +8,7 @@ from solver.results.verdict import LOST, UNKNOWN, WON, Verdict
 from solver.study.chunks import Played, Totals, tally
 from solver.study.revisits import rechecks
 from solver.study.statistics import Tally, next_look
-from solver.study.store import Store
+from solver.study.store.reader import Store
 from solver.study.win_rate import Effort, Report
 
 
@@ -38,6 +38,8 @@ def survey(store: Store, confidence: float, record: Callable[[Played], None]) ->
         cpu_seconds=totals.seconds,
         replayed=totals.replayed,
         rechecks=rechecks(store, store.seeds.stop),
+        confirmed_seeds=tuple(totals.confirmed_seeds),
+        shortfalls=totals.shortfalls,
         seeds=seeds,
         effort={verdict: spread for verdict, spread in effort.items() if spread},
         history=history,

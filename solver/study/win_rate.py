@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from solver.engine.player import Player
 from solver.engine.settings import Settings
-from solver.results.verdict import Verdict
+from solver.results.verdict import Limit, Verdict
 from solver.study.statistics import Ending, Interval, Tally
 
 
@@ -47,6 +47,17 @@ class Recheck(NamedTuple):
     corrected_seeds: tuple[int, ...]
 
 
+class Shortfall(NamedTuple):
+    """How many unknown deals ran out of one limit at their last try, and how many positions, seconds or bytes it was.
+
+    Both are None for deals from a format 1 store that stopped short of their budget.
+    """
+
+    limit: Limit | None
+    allowance: float | None
+    deals: int
+
+
 class Effort(Counter[int]):
     """How many deals took each number of positions."""
 
@@ -72,6 +83,8 @@ class WinRate:
     cpu_seconds: float  # of every run that added to a store, without rechecks
     replayed: int  # wins that the referee checked
     rechecks: tuple[Recheck, ...]
+    confirmed_seeds: tuple[int, ...]  # lost, and proved so again without pruning
+    shortfalls: tuple[Shortfall, ...]
 
     @property
     def deals(self) -> int:
@@ -91,7 +104,8 @@ class WinRate:
 
     @property
     def won(self) -> int:
-        return self.counts[Verdict.WON]
+        """The deals that this player wins: `winnable` ones, if it knows every card."""
+        return self.tally.won
 
     @property
     def resigned(self) -> int:
@@ -100,6 +114,11 @@ class WinRate:
     @property
     def unknown(self) -> int:
         return self.tally.unknown
+
+    @property
+    def rate(self) -> float | None:
+        """The share of deals won, if any were played."""
+        return self.won / self.deals if self.deals else None
 
     @property
     def interval(self) -> Interval:

@@ -7,19 +7,18 @@ import pytest
 from solver import Settings, estimate, report
 from solver.engine.player import Player
 from solver.study.statistics import Tally
-from solver.study.store import open_writer
+from solver.study.store.files import open_writer
 from solver.study.version import solver_version
 from tests.commands import refusal, run
-from tests.studies import TIGHT, TINY, rows_of
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory):
+def study(tmp_path_factory, tiny, tight, rows_of):
     """A store that was extended, retried and rechecked, and its rows."""
     store = tmp_path_factory.mktemp("report") / "study.db"
-    estimate(TINY, 250, settings=TIGHT, store=store)
-    estimate(TINY, 700, settings=Settings(30), store=store)
-    return store, rows_of(estimate, TINY, store=store, recheck=True, sample=5, settings=Settings(pruning=False))[1]
+    estimate(tiny, 250, settings=tight, store=store)
+    estimate(tiny, 700, settings=Settings(30), store=store)
+    return store, rows_of(estimate, tiny, store=store, recheck=True, sample=5, settings=Settings(pruning=False))[1]
 
 
 def column(rows, name, verdict):
@@ -58,6 +57,27 @@ def test_text_names_the_seeds_and_the_rechecks(study):
     assert "rechecked without pruning: 5 confirmed, 0 too large for the limits, 0 corrected" in text
 
 
+def test_every_form_names_the_losses_that_were_confirmed_without_pruning(study):
+    store, rows = study
+    confirmed = [row["seed"] for row in rows if row["confirmed"] == "yes"]
+    assert len(confirmed) == 5
+    assert {(row["verdict"], row["confirmed"]) for row in rows if row["confirmed"]} == {
+        ("unwinnable", "yes"),
+        ("unwinnable", "no"),
+    }
+    assert report(store).confirmed_seeds == tuple(map(int, confirmed))
+    assert json.loads(run(f"report {store} --format json").stdout)["confirmed_seeds"] == confirmed
+    assert f"(lost again without pruning): {' '.join(confirmed)}\n" in run(f"report {store}").stdout
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("deals", [1, 100])
+def test_a_plot_of_a_short_study_gives_no_warning(store, tmp_path, deals, tiny):
+    estimate(tiny, deals, store=store)
+    report(store, plot=tmp_path / "a.svg")
+    assert (tmp_path / "a.svg").stat().st_size
+
+
 def test_csv_has_a_row_for_each_deal(study):
     store, rows = study
     assert run(f"report {store} --format csv").stdout.splitlines()[1:] == [",".join(row.values()) for row in rows]
@@ -81,9 +101,9 @@ def test_a_missing_extra_names_its_install_command(study, tmp_path, monkeypatch)
     assert 'pip install ".[plot]"' in refusal(f"report {study[0]} --plot {tmp_path}/a.png")
 
 
-def test_a_store_without_deals(tmp_path):
+def test_a_store_without_deals(tmp_path, tiny):
     store = tmp_path / "empty.db"
-    with open_writer(store, Player(TINY), 1, create=True):
+    with open_writer(store, Player(tiny), 1, create=True):
         assert "no deal finished" in run(f"report {store}").stdout
         assert json.loads(run(f"report {store} --format json").stdout)["deals"] == 0
         assert "nothing to plot" in refusal(f"report {store} --plot {tmp_path}/a.png")

@@ -1,0 +1,164 @@
+"""What the tests of studies share."""
+
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+
+import pytest
+
+import solver
+from solver.engine.player import Player
+from tests.commands import DEADLINE, ROOT
+
+# Left to itself, Dask listens on every interface.
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """A game with about as many lost deals as won ones."""
+    return solver.Rules("tiny", (3, 2, 2), suits="CH", ranks=5)
+
+
+@pytest.fixture(scope="session")
+def tight():
+    """Leaves some won and some lost deals of the tiny game unknown."""
+    return solver.Settings(budget=20)
+
+
+@pytest.fixture(scope="session")
+def brisk():
+    """Lets no hard deal of a real game hold a test up."""
+    return solver.Settings(budget=2000)
+
+
+@pytest.fixture(scope="session")
+def long_study(brisk):
+    """The arguments of a study that outlasts any test."""
+    return "tarantula", "--count", "1e8", "--budget", brisk.budget
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "study.db"
+
+
+@pytest.fixture(scope="session")
+def rows_of():
+    """Gives what `estimate` or `report` returns, and the CSV rows that it writes."""
+
+    def call(function, *arguments, **options):
+        stream = io.StringIO()
+        found = function(*arguments, csv=stream, **options)
+        return found, list(csv.DictReader(io.StringIO(stream.getvalue())))
+
+    return call
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    """Shows all that the engine finds from now on to `watcher(seeds, outcomes)`, which may falsify it."""
+    start, watchers = Player.start, [lambda seeds, outcomes: None]
+
+    class Watched:
+        def __init__(self, player):
+            self.engine = start(player)
+            self.max_jobs, self.stop, self.solve = self.engine.max_jobs, self.engine.stop, self.engine.solve
+
+        def solve_seeds(self, first, count, lines_for=()):
+            outcomes = self.engine.solve_seeds(first, count, lines_for)
+            watchers[-1](range(first, first + count), outcomes)
+            return outcomes
+
+    monkeypatch.setattr(Player, "start", lambda player: Watched(player))
+    return watchers.append
+
+
+@pytest.fixture
+def played(watch):
+    """The seeds that have been played."""
+    seeds = []
+    watch(lambda some, outcomes: seeds.extend(some))
+    return seeds
+
+
+@pytest.fixture
+def launch():
+    """Starts `python -m module` with the solver in `source`, after `prepare`.
+
+    It ends with the test, or at the deadline if the tests themselves are killed.
+    """
+
+    def start(module, *arguments, source=ROOT, prepare=lambda: None, **options):
+        if os.name == "posix":
+            options["preexec_fn"] = lambda: (signal.alarm(DEADLINE), prepare())
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        environment = os.environ | {"PYTHONPATH": str(source)}
+        process = stack.enter_context(subprocess.Popen(command, cwd=source, env=environment, text=True, **options))
+        stack.callback(process.kill)
+        return process
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture
+def estimating(launch):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return lambda *arguments, **options: launch("solver", "estimate", *arguments, "--format=json", **pipes | options)
+
+
+@pytest.fixture(scope="session")
+def wait_until():
+    def wait(condition):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline, "waited in vain"
+            time.sleep(0.02)
+
+    return wait
+
+
+@pytest.fixture
+def stored(store):
+    """Gives how many deals the store holds, even while it is being made."""
+
+    def deals():
+        with suppress(solver.BadInput):
+            return solver.report(store).deals
+        return 0
+
+    return deals
+
+
+@pytest.fixture
+def dask(launch, wait_until, tmp_path_factory):
+    """A real scheduler on loopback, to which a test adds workers of one thread each."""
+    from distributed import Client
+
+    folder = tmp_path_factory.mktemp("dask")
+    details = folder / "scheduler.json"
+
+    def start(*arguments, **options):
+        return launch("dask", *arguments, *LOOPBACK, stderr=subprocess.DEVNULL, **options)
+
+    class Cluster:
+        scheduler = start("scheduler", "--port", 0, "--scheduler-file", details)
+        wait_until(lambda: details.exists() and details.read_text().rstrip().endswith("}"))
+        address = json.loads(details.read_text())["address"]
+
+        def add_workers(self, count, source=ROOT):
+            options = self.address, "--nthreads", 1, "--no-nanny", "--local-directory", folder
+            with Client(self.address, set_as_default=False) as client:
+                before = set(client.nthreads())
+                workers = [start("worker", *options, source=source) for _ in range(count)]
+                wait_until(lambda: len(set(client.nthreads()) - before) == count)
+            return workers
+
+    return Cluster()

@@ -1,0 +1,59 @@
+"""The stores in `stores/` were written by version 0.1.0, and the JSON and CSV beside them are its reports."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from solver import BadInput, Settings, Verdict, estimate, report
+from solver.study.exports import report_json
+from solver.study.win_rate import Shortfall
+
+STORES = Path(__file__).with_name("stores")
+
+
+def expect_as_released(name, found, rows):
+    released = json.loads((STORES / f"{name}.json").read_text())
+    del released["low"], released["high"]  # which were Wilson's
+    assert json.loads(report_json(found)).items() >= released.items()
+    released_rows = csv.DictReader((STORES / f"{name}.csv").read_text().splitlines())
+    assert all(row.items() >= old.items() for row, old in zip(rows, released_rows, strict=True))
+
+
+@pytest.mark.parametrize(("name", "strength"), [("format-1", None), ("format-1-blind", "quick")])
+def test_it_opens_whole_before_and_after_its_upgrade(store, tiny, rows_of, name, strength):
+    shutil.copy(STORES / f"{name}.db", store)
+    found, rows = rows_of(report, store)
+    expect_as_released(name, found, rows)
+    with pytest.raises(BadInput, match="another study"):
+        estimate(tiny, 1, 2, strength=strength, store=store)
+    assert store.read_bytes() == (STORES / f"{name}.db").read_bytes()
+    estimate(tiny, 1, strength=strength, store=store)  # seed 1 is decided, so nothing is played
+    assert store.read_bytes() != (STORES / f"{name}.db").read_bytes()
+    assert rows_of(report, store) == (found, rows)
+
+
+def test_it_tells_limits_and_confirmed_losses(store):
+    found = report(shutil.copy(STORES / "format-1.db", store))
+    assert found.shortfalls == (Shortfall("budget", 30, 185),)
+    assert len(set(found.confirmed_seeds) & set(found.seeds[Verdict.UNWINNABLE])) == 12
+
+
+def test_this_version_tries_again_what_that_one_left_open(store, tiny, played):
+    before = report(shutil.copy(STORES / "format-1.db", store))
+    for _ in range(2):
+        estimate(tiny, 750, settings=Settings(30), store=store)
+    assert sorted(played) == [*before.seeds[Verdict.UNKNOWN], *range(701, 751)]
+    shutil.copy(STORES / "format-1.db", store)
+    played.clear()
+    for _ in range(2):
+        estimate(tiny, store=store, recheck=True, sample=20, settings=Settings(60, pruning=False))
+    assert len(played) == len(set(played) - set(before.confirmed_seeds)) + 12 == 20
+
+
+def test_a_blind_one_resumes(store, tiny, played):
+    shutil.copy(STORES / "format-1-blind.db", store)
+    assert estimate(tiny, 70, strength="quick", store=store).deals == report(store).deals == 70
+    assert sorted(played) == list(range(61, 71))
