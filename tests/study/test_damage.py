@@ -153,6 +153,16 @@ def test_damage_to_a_format_1_store(store, tiny, rows_of):
     assert len(noticed) > 40
 
 
+def test_a_format_1_store_whose_last_chunk_is_damaged_keeps_its_range(store, tiny):
+    contents = RELEASED.read_bytes()
+    with closing(sqlite3.connect(shutil.copy(RELEASED, store))) as database:
+        [(results,)] = database.execute("SELECT results FROM chunks ORDER BY -deal LIMIT 1")
+    store.write_bytes(overwritten(contents, contents.index(results[-100:]), bytes(100)))
+    with pytest.raises(BadInput, match=r"seeds \d+ to 700 are lost"):
+        report(store)
+    assert estimate(tiny, store=store).tally == estimate(tiny, 700).tally
+
+
 def test_pages_give_the_rows_that_sqlite_gives(store):
     rng = random.Random(3)
     numbers = [0, 1, -1, 300, 2**20, -(2**30), 2**40, 2**60, 0.5, None, "é"]

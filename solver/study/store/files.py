@@ -163,7 +163,7 @@ def _describe_loss(salvage: Salvage) -> str:
     if salvage.lost_revisits:
         losses.append(f"{salvage.lost_revisits:,} of its retries and rechecks are lost")
     if not salvage.knows_its_size:
-        losses.append(f"any deals after its first {salvage.seeds.stop - salvage.seeds.start:,} are lost")
+        losses.append(f"any seeds that it held from {format_seed(salvage.seeds.stop)} on are lost")
     return ", and ".join(losses) or "no result is lost"
 
 

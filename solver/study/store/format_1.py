@@ -81,6 +81,14 @@ class Format1Decoder(Decoder):
         return isinstance(deal, int) and deal >= 0 and 0 <= seconds < math.inf and not impossible.any()
 
 
+def claimed_span(values: Sequence[Any]) -> range | None:
+    """The deals that a chunk held, even if its results are damaged. Nothing else tells how far the study got."""
+    match values:
+        case [int(deal), int(size), _, _, bytes(results)] if len(results) == size * RESULT.itemsize > 0:
+            return range(deal, deal + size)
+    return None
+
+
 def _ran_out(rows: NDArray[np.void], played_in: PassRow) -> NDArray[np.uint8]:
     """The limit of each unknown deal. It was not kept, so only a spent budget shows."""
     spent = rows["positions"][rows["verdict"] == UNKNOWN] >= played_in.settings.budget_in_force

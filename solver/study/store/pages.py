@@ -48,13 +48,12 @@ def _cell(file: BinaryIO, page: bytes, place: int, most: int) -> tuple[int, list
         local = _LEAST_LOCAL + (size - _LEAST_LOCAL) % (PAGE_SIZE - 4)
         local = local if local <= _MOST_LOCAL else _LEAST_LOCAL
     record, link = bytearray(page[place : place + local]), page[place + local : place + local + 4]
-    while len(record) < size:
-        overflow = _page(file, int.from_bytes(link)) if 0 < int.from_bytes(link) * PAGE_SIZE <= most else b""
-        if not overflow or size > most:
-            raise ValueError("the chain is broken")
+    if size > most:
+        raise ValueError("the row is larger than the file")
+    while len(record) < size and int.from_bytes(link) and (overflow := _page(file, int.from_bytes(link)))[4:]:
         link = overflow[:4]
         record += overflow[4:]
-    values = _values(bytes(record[:size]))
+    values = _values(bytes(record[:size]).ljust(size, b"\xff"))  # a broken chain spares the first values
     if values[0] is None:  # an INTEGER PRIMARY KEY
         values[0] = rowid
     return rowid, values

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from solver.runtime.interrupts import uninterrupted
-from solver.study.store.format_1 import Format1Decoder
+from solver.study.store.format_1 import Format1Decoder, claimed_span
 from solver.study.store.layout import (
     AnyRow,
     ChunkRow,
@@ -33,8 +33,12 @@ class Salvage:
     def __init__(self, path: Path, decoder: Decoder, study: StudyRow) -> None:
         self._path, self._decoder, self.study = path, decoder, study
         self._passes = {row.number: row for _, row in self._find(PassRow)}
+        # Whether each chunk that was found can be kept.
         found = {chunk.span: chunk.pass_number in self._passes for _, chunk in self._find(ChunkRow)}
-        spans = _in_line(list(found), checksummed=not isinstance(decoder, Format1Decoder))
+        checksummed = not isinstance(decoder, Format1Decoder)
+        if not checksummed:
+            found = {span: False for _, values in leaf_rows(path) if (span := claimed_span(values))} | found
+        spans = _in_line(list(found), checksummed)
         revisits = dict(self._find(RevisitRow))
         totals = max((row for _, row in self._find(TotalsRow)), default=TotalsRow(0, 0))
         self._deals = max(totals.deals, spans[-1].stop if spans else 0)
