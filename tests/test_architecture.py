@@ -22,8 +22,9 @@ MAY_IMPORT = {
     "engine.outcome": PLAIN,
     "engine.blind": {*PLAIN, "engine.core", "engine.outcome"},
     "engine": {*PLAIN, "runtime", *ENGINE},
-    "study": {*PLAIN, "runtime", "formats", *ENGINE},
-    "api": {*PLAIN, "runtime", "formats", "study", *ENGINE},
+    "study.store": {*PLAIN, "runtime", "formats", "study", *ENGINE},
+    "study": {*PLAIN, "runtime", "formats", "study.store", *ENGINE},
+    "api": {*PLAIN, "runtime", "formats", "study", "study.store", *ENGINE},
     "cli": {*PLAIN, "runtime", "formats", "study", "api", "engine", "engine.blind"},
 }
 BITWISE = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)

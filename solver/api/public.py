@@ -28,7 +28,7 @@ from solver.results.hint import Hint
 from solver.results.solution import Difficulty, Grade, Solution
 from solver.results.verdict import Verdict
 from solver.study.statistics import Ending, Interval, Tally
-from solver.study.win_rate import Effort, Estimate, Interrupted, Pass, Progress, Purpose, Recheck, Report
+from solver.study.win_rate import Effort, Estimate, Interrupted, Pass, Progress, Purpose, Recheck, Report, Shortfall
 
 __all__ = [
     "PRESETS",
@@ -65,6 +65,7 @@ __all__ = [
     "Scan",
     "Settings",
     "Shift",
+    "Shortfall",
     "Solution",
     "SolverError",
     "Step",
