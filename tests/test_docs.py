@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from tests.commands import ROOT, run
-from tests.formats.test_board_text import WISP
+from tests.support.commands import run
+from tests.support.known import ROOT, WISP
 
 PAGES = ["README.md", "docs/rules.md", "docs/commands.md", "docs/api.md", "docs/blind.md"]
 

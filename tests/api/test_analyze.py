@@ -6,9 +6,9 @@ import pytest
 import solver
 from solver import Settings, Verdict, analyze, is_won, legal_moves, play, replay
 from solver.engine.grading.furthest import furthest_line
-from tests.commands import run, run_json
-from tests.known import boards
-from tests.oracle import exhaust, reachable, small_boards
+from tests.support.commands import run, run_json
+from tests.support.known import boards
+from tests.support.oracle import exhaust, reachable, small_boards
 
 
 @cache

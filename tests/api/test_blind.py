@@ -1,8 +1,6 @@
 """The blind player: it cannot peek, plays by the rules, always finishes, and goes through studies and exports."""
 
 import random
-from dataclasses import replace
-from itertools import takewhile
 
 import pytest
 
@@ -11,41 +9,12 @@ from solver import PRESETS, BadInput, Verdict
 from solver.engine.blind.player import BlindPlayer
 from solver.engine.blind.strengths import STRENGTHS
 from solver.engine.outcome import Stopped
-from solver.game.referee import Turned
-from tests.commands import refusal, run, run_json
-from tests.oracle import tiny_board
-from tests.studies import rows_of
-
-
-def reshuffled(board, rng):
-    """The board with its face-down cards and its stock mixed together and put back."""
-    cards = [card for column, hidden in zip(board.columns, board.hidden, strict=True) for card in column[:hidden]]
-    cards += board.stock
-    rng.shuffle(cards)
-    columns = tuple(
-        tuple(cards.pop() for _ in range(hidden)) + column[hidden:]
-        for column, hidden in zip(board.columns, board.hidden, strict=True)
-    )
-    return replace(board, columns=columns, stock=tuple(cards), seed=None)
-
-
-def shows_nothing(step):
-    return step.move != solver.Deal() and not any(isinstance(effect, Turned) for effect in step.effects)
-
-
-def first_decisions(player, board):
-    """The moves of a real game, up to the one that shows a card."""
-    moves = player.solve(board).moves
-    return moves[: 1 + len(list(takewhile(shows_nothing, solver.replay(board, moves).steps)))]
-
-
-def midgame(board, rng):
-    moves = BlindPlayer(board.rules, "quick").solve(board).moves
-    return solver.replay(board, moves[: rng.randrange(len(moves) + 1) * 2 // 3]).end
+from tests.support.commands import refusal, run, run_json
+from tests.support.oracle import tiny_board
 
 
 @pytest.mark.parametrize("strength", STRENGTHS)
-def test_shuffling_the_unseen_cards_never_changes_a_decision(strength):
+def test_shuffling_the_unseen_cards_never_changes_a_decision(strength, midgame, reshuffled, first_decisions):
     rng = random.Random(strength)
     games, seeds = (["wisp"], 3) if strength == "strong" else (PRESETS, 4)
     deals = [board for game in games for board in solver.deals(game, 1, seeds)]
@@ -71,7 +40,7 @@ def test_each_network_beats_the_greedy_baseline(game):
     assert quick.won + quick.resigned == 200
 
 
-def test_a_game_depends_on_its_deal_alone():
+def test_a_game_depends_on_its_deal_alone(rows_of):
     _, rows = rows_of(solver.estimate, "wisp", 60, player="blind", jobs=2)
     games = [next(solver.play_blind([board])) for board in solver.deals("wisp", 1, 60)]
     assert [(row["verdict"], int(row["positions"])) for row in rows] == [(g.verdict, g.positions) for g in games]

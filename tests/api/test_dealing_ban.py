@@ -2,8 +2,8 @@ import random
 from dataclasses import replace
 
 import solver
-from tests.commands import run, run_json
-from tests.oracle import exhaust, small_boards
+from tests.support.commands import run, run_json
+from tests.support.oracle import exhaust, small_boards
 
 TOO_FEW = "game: wisp\n1: KS QS JS\n2:\n3:\n4:\n5:\n6:\n7:\nstock: TS 9S 8S 7S 6S 5S 4S 3S 2S AS"
 

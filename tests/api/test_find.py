@@ -2,8 +2,8 @@ import random
 
 import solver
 from solver import Settings, difficulty, find
-from tests.commands import run, run_json
-from tests.oracle import exhaust, small_boards
+from tests.support.commands import run, run_json
+from tests.support.oracle import exhaust, small_boards
 
 
 def test_a_pack_holds_the_first_deals_of_the_grade_and_verifies():

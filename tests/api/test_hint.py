@@ -12,9 +12,9 @@ from solver import PRESETS, BadInput, Verdict
 from solver.engine.blind.player import BlindPlayer
 from solver.game.cards import UNSEEN
 from solver.game.pack import completed, concealed
-from tests.api.test_blind import first_decisions, midgame, reshuffled
-from tests.commands import ROOT, refusal, run, run_json
-from tests.oracle import tiny_board
+from tests.support.commands import refusal, run, run_json
+from tests.support.known import ROOT
+from tests.support.oracle import tiny_board
 
 UNSEEN_WISP = ROOT / "data/wisp-unseen.txt"
 SMALL = solver.Rules("small", (2, 2, 2), suits="CH", ranks=4)
@@ -44,14 +44,14 @@ def test_hints_finish_under_any_rules(show):
     assert sum(follow(board, "quick", show) for board in boards) > 30
 
 
-def test_a_hint_is_what_the_blind_player_does():
+def test_a_hint_is_what_the_blind_player_does(midgame, first_decisions):
     rng = random.Random(2)
     for board in (midgame(deal, rng) for deal in solver.deals("wisp", 1, 3)):
         moves = tuple(step.move for step in solver.hint(board).steps)
         assert moves == first_decisions(BlindPlayer(board.rules, "normal"), board)
 
 
-def test_named_hidden_cards_are_ignored():
+def test_named_hidden_cards_are_ignored(reshuffled):
     board = solver.deal("wisp", 1)
     (unseen,) = solver.read_boards(UNSEEN_WISP)
     assert solver.hint(board) == solver.hint(reshuffled(board, random.Random(3))) == solver.hint(unseen, jobs=1)

@@ -8,9 +8,8 @@ import pytest
 
 import solver
 from solver.api.refereed import refereed_win
-from tests.commands import refusal, run, run_json
-from tests.formats.test_board_text import TARANTULA, WISP, with_signs
-from tests.formats.test_rules import MINI
+from tests.support.commands import refusal, run, run_json
+from tests.support.known import MINI, TARANTULA, WISP, with_signs
 
 LOST = "wisp --seed 1368"
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import solver
-from tests.commands import refusal, run, run_json
+from tests.support.commands import refusal, run, run_json
 
 
 @pytest.fixture(scope="module")

@@ -11,20 +11,22 @@ import pytest
 
 import solver
 from solver.cli import COMMANDS
-from tests.commands import ROOT, refusal, run, start
-from tests.formats.test_board_text import ENDGAME, WISP
-from tests.known import records
+from tests.support.commands import refusal, run
+from tests.support.known import ENDGAME, ROOT, WISP, records
 
 
-def on_a_terminal(command, **environment):
-    leader, follower = pty.openpty()
-    environment = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | environment
-    with start(command, stdout=follower, env=environment) as process:
-        assert process.wait(120) == 0
-        text = os.read(leader, 1 << 16).decode()
-    os.close(leader)
-    os.close(follower)
-    return text
+@pytest.fixture
+def on_a_terminal(start):
+    def show(command, **environment):
+        leader, follower = pty.openpty()
+        with start(command, stdout=follower, env={"TERM": "xterm", "NO_COLOR": ""} | environment) as process:
+            assert process.wait(120) == 0
+            text = os.read(leader, 1 << 16).decode()
+        os.close(leader)
+        os.close(follower)
+        return text
+
+    return show
 
 
 def test_help_and_the_api_load_neither_numba_nor_numpy():
@@ -44,9 +46,9 @@ def test_version():
     assert run("--version").stdout == f"spidersolve {solver.__version__}\n"
 
 
-def test_the_shell_completes_games():
+def test_the_shell_completes_games(start):
     words = {"_SPIDERSOLVE_COMPLETE": "bash_complete", "COMP_WORDS": "spidersolve solve tar", "COMP_CWORD": "2"}
-    out, _ = start("", env=os.environ | words).communicate()
+    out, _ = start("", env=words).communicate()
     assert out.split() == ["plain,tarantula", "plain,tarantula-colour"]
 
 
@@ -62,7 +64,7 @@ def test_deal_prints_the_fixture_boards():
     assert run("deal wisp --count 2").stdout == WISP + "\n" + run("deal wisp --seed 2").stdout
 
 
-def test_a_terminal_gets_columns_and_colour_unless_told_not_to():
+def test_a_terminal_gets_columns_and_colour_unless_told_not_to(on_a_terminal):
     assert "\x1b[31mK♥\x1b[0m" in on_a_terminal("deal wisp --seed 1")
     plain = on_a_terminal("deal wisp --seed 1", NO_COLOR="1")
     assert "\x1b" not in plain
@@ -103,7 +105,7 @@ def test_unseen_cards_are_never_guessed(command):
 
 
 @pytest.mark.parametrize("command", ["deal wisp --count 1e9", "solve tarantula --count 1e9"])
-def test_a_closed_pipe_is_quiet(command):
+def test_a_closed_pipe_is_quiet(command, start):
     with start(command) as process:
         process.stdout.readline()
         process.stdout.close()
@@ -170,8 +172,8 @@ def test_ms_seeds_are_written_as_they_are_typed():
     assert "The next seed is ms40001." in found.stderr
 
 
-def test_ctrl_c_stops_a_compile(tmp_path):
-    with start("solve wisp --seed 1", env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}) as process:
+def test_ctrl_c_stops_a_compile(tmp_path, start):
+    with start("solve wisp --seed 1", env={"NUMBA_CACHE_DIR": str(tmp_path)}) as process:
         assert "Compiling" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=30) == ("", "")

@@ -4,13 +4,13 @@ import os
 import pty
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
-from tests.commands import refusal, run, start, wait_for_draft
-from tests.known import records
+from tests.support.commands import refusal, run
+from tests.support.known import records
 
 BOARD = records("deals")[0]["board"]
 
@@ -45,7 +45,7 @@ def test_an_output_may_not_be_another_of_the_files(mine, command, name):
     assert "both use" in refusal(f"{command} {name}")
 
 
-def test_nor_one_that_the_shell_redirects(mine):
+def test_nor_one_that_the_shell_redirects(mine, start):
     with mine.open() as source, mine.open("a") as end:
         for process in (start(f"solve --board - -o {mine}", stdin=source), start(f"verify {mine}", stdout=end)):
             assert "both use" in process.communicate()[1]
@@ -72,15 +72,25 @@ def test_so_is_a_board_of_another_game_in_a_study(monkeypatch):
     assert "boards of one game" in refusal("estimate --board -", BOARD * 2 + BOARD + "rules: deal_on_empty=true")
 
 
+def has_a_draft(process, folder):
+    """Whether the process has written to a file there that has no name. Only Linux shows those."""
+    assert process.poll() is None
+    for link in Path(f"/proc/{process.pid}/fd").iterdir():
+        with suppress(FileNotFoundError):
+            if link.readlink().parent == folder and link.stat().st_size and not link.stat().st_nlink:
+                return True
+    return False
+
+
 on_linux = pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs /proc")
 
 
 @on_linux
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_stopped_command_leaves_the_old_file_and_no_other(tmp_path, number, status):
+def test_a_stopped_command_leaves_the_old_file_and_no_other(tmp_path, number, status, start, wait_until):
     (output := tmp_path / "out").write_text("old")
     with start(f"solve tarantula --count 1e6 --output {output}") as process:
-        wait_for_draft(process, tmp_path)
+        wait_until(lambda: has_a_draft(process, tmp_path))
         process.send_signal(number)
         assert process.wait(30) == status
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
@@ -88,14 +98,14 @@ def test_a_stopped_command_leaves_the_old_file_and_no_other(tmp_path, number, st
 
 @on_linux
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
-def test_other_signals_keep_what_ctrl_c_keeps(tmp_path, number):
+def test_other_signals_keep_what_ctrl_c_keeps(tmp_path, number, start, wait_until):
     (table := tmp_path / "rows.csv").touch(0o600)
     leader, follower = pty.openpty()
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as for a job in the background
     process = start(f"estimate tarantula --count 1e8 --budget 2000 --csv {table}", stdout=follower)
     signal.signal(signal.SIGINT, handler)
     with process, os.fdopen(leader) as terminal, os.fdopen(follower):
-        wait_for_draft(process, tmp_path)
+        wait_until(lambda: has_a_draft(process, tmp_path))
         process.send_signal(signal.SIGINT)
         if number == signal.SIGHUP:
             terminal.close()

@@ -13,8 +13,8 @@ from solver.engine.settings import MIN_MEMORY, Settings
 from solver.game.referee import is_won, replay
 from solver.game.rules import PRESETS, Rules
 from solver.results.verdict import SEARCH_VERDICTS, Verdict
-from tests.known import FIXTURES, boards
-from tests.oracle import tiny_board, tiny_rules, winnable
+from tests.support.known import FIXTURES, boards
+from tests.support.oracle import tiny_board, tiny_rules, winnable
 
 WISP = PRESETS["wisp"]
 EVERY_WAY = (Settings(), Settings(engine="dfs"), Settings(engine="dfs", pruning=False))

@@ -5,7 +5,7 @@ from pysol_cards.random import LCRandom31, MTRandom
 from solver import deal, format_board
 from solver.engine.core.shuffle import deal_boards
 from solver.game.rules import MAX_SEED, MS_OFFSET, PRESETS
-from tests.known import boards
+from tests.support.known import boards
 
 PLAIN = [1, 31_900, 2**32 - 100, 2**33 - 100, 2**64 - 100, MAX_SEED - 1199]
 MS = [32_000, 2**31 - 100, 2**32 - 100, 2**33 - 1200]

@@ -8,9 +8,7 @@ import pytest
 
 from solver import BadInput, Solution, Verdict, format_board, parse_board, parse_moves, replay, rules, verify
 from solver.formats.records import write_csv, write_json
-from tests.formats.test_board_text import ENDGAME, TARANTULA, WISP
-from tests.formats.test_rules import MINI
-from tests.known import boards
+from tests.support.known import ENDGAME, MINI, TARANTULA, WISP, boards
 
 SCRAPS = [
     *"<>?:#,;=\"'[]{}-./\\\n\r\t\0 x0²٣♥\ufe0f",

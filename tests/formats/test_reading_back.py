@@ -7,8 +7,8 @@ import pytest
 
 import solver
 from solver.cli.options import Selection
-from tests.commands import run
-from tests.known import FIXTURES
+from tests.support.commands import run
+from tests.support.known import FIXTURES
 
 RELEASE = FIXTURES / "release-0.1.0"
 

@@ -2,8 +2,7 @@ import pytest
 
 from solver import PRESETS, BadInput, Rules, rules
 from solver.formats.numbers import format_seed, parse_count, parse_seed, parse_size
-
-MINI = 'name = "mini"\ndepths = [2, 2, 1]\ndecks = 2\nsuits = "CH"\nranks = 3\ngroup = "colour"\ndeal_on_empty = true\n'
+from tests.support.known import MINI
 
 
 @pytest.fixture

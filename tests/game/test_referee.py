@@ -4,8 +4,8 @@ import pytest
 
 from solver import Deal, IllegalMove, Remove, Shift, legal_moves, parse_board, play, replay
 from solver.game.referee import Finished, Table, Turned
-from tests.known import boards
-from tests.oracle import exhaust, perft, small_boards, tiny_board
+from tests.support.known import boards
+from tests.support.oracle import exhaust, perft, small_boards, tiny_board
 
 SPADES = "KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S"
 

@@ -1,20 +1,15 @@
 """What the tests of studies share."""
 
-import csv
-import io
 import json
-import os
-import signal
+import shlex
 import subprocess
-import sys
-import time
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
 import pytest
 
 import solver
 from solver.engine.player import Player
-from tests.commands import DEADLINE, ROOT
+from tests.support.known import ROOT
 
 # Left to itself, Dask listens on every interface.
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
@@ -49,18 +44,6 @@ def store(tmp_path):
     return tmp_path / "study.db"
 
 
-@pytest.fixture(scope="session")
-def rows_of():
-    """Gives what `estimate` or `report` returns, and the CSV rows that it writes."""
-
-    def call(function, *arguments, **options):
-        stream = io.StringIO()
-        found = function(*arguments, csv=stream, **options)
-        return found, list(csv.DictReader(io.StringIO(stream.getvalue())))
-
-    return call
-
-
 @pytest.fixture
 def watch(monkeypatch):
     """Shows all that the engine finds from now on to `watcher(seeds, outcomes)`, which may falsify it."""
@@ -89,40 +72,8 @@ def played(watch):
 
 
 @pytest.fixture
-def launch():
-    """Starts `python -m module` with the solver in `source`, after `prepare`.
-
-    It ends with the test, or at the deadline if the tests themselves are killed.
-    """
-
-    def start(module, *arguments, source=ROOT, prepare=lambda: None, **options):
-        if os.name == "posix":
-            options["preexec_fn"] = lambda: (signal.alarm(DEADLINE), prepare())
-        command = [sys.executable, "-m", module, *map(str, arguments)]
-        environment = os.environ | {"PYTHONPATH": str(source)}
-        process = stack.enter_context(subprocess.Popen(command, cwd=source, env=environment, text=True, **options))
-        stack.callback(process.kill)
-        return process
-
-    with ExitStack() as stack:
-        yield start
-
-
-@pytest.fixture
-def estimating(launch):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return lambda *arguments, **options: launch("solver", "estimate", *arguments, "--format=json", **pipes | options)
-
-
-@pytest.fixture(scope="session")
-def wait_until():
-    def wait(condition):
-        deadline = time.monotonic() + 120
-        while not condition():
-            assert time.monotonic() < deadline, "waited in vain"
-            time.sleep(0.02)
-
-    return wait
+def estimating(start):
+    return lambda *arguments, **options: start(f"estimate --format=json {shlex.join(map(str, arguments))}", **options)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 
 from solver import Settings, SolverError, estimate, report
 from solver.study import cluster
-from tests.commands import refusal, run
+from tests.support.commands import refusal, run
 
 
 def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(

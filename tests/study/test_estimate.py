@@ -15,8 +15,8 @@ from solver.results.verdict import SEARCH_VERDICTS
 from solver.study.chunks import sample
 from solver.study.statistics import Ending, Interval, Tally
 from solver.study.summary import describe_interval, estimate_text
-from tests.commands import refusal, run, run_json
-from tests.oracle import exhaust
+from tests.support.commands import refusal, run, run_json
+from tests.support.oracle import exhaust
 
 
 def test_the_engine_and_the_player_number_verdicts_alike(tiny):

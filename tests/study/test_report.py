@@ -9,7 +9,7 @@ from solver.engine.player import Player
 from solver.study.statistics import Tally
 from solver.study.store.files import open_writer
 from solver.study.version import solver_version
-from tests.commands import refusal, run
+from tests.support.commands import refusal, run
 
 
 @pytest.fixture(scope="module")

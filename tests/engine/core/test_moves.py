@@ -1,10 +1,10 @@
 import random
 
 from solver.game.referee import legal_moves, play
-from tests.engine.games import small_board, small_rules
-from tests.engine.probes import children
-from tests.known import boards
-from tests.oracle import tiny_board
+from tests.support.games import small_board, small_rules
+from tests.support.known import boards
+from tests.support.oracle import tiny_board
+from tests.support.probes import children
 
 
 def perft(board, depth):

@@ -8,7 +8,7 @@ from solver.engine.settings import Settings
 from solver.game.moves import Remove, Shift
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS
-from tests.oracle import tiny_board
+from tests.support.oracle import tiny_board
 
 
 def positions(board, moves):

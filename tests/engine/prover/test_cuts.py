@@ -13,10 +13,10 @@ from solver.game.moves import Deal
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS, Removal
 from solver.results.verdict import Verdict
-from tests.engine.backwards import play_backwards
-from tests.engine.games import small_board, small_rules
-from tests.engine.probes import dead_ends
-from tests.known import hard_wins
+from tests.support.backwards import play_backwards
+from tests.support.games import small_board, small_rules
+from tests.support.known import hard_wins
+from tests.support.probes import dead_ends
 
 
 def searchers(rules):

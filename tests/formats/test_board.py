@@ -6,16 +6,8 @@ import pytest
 
 from solver import BadInput, format_board, parse_board, read_boards, rules
 from solver.game.cards import UNSEEN
-from tests.known import boards, records
-from tests.oracle import tiny_board
-
-WISP = records("deals")[0]["board"]
-TARANTULA = next(record["board"] for record in records("deals") if record["game"] == "tarantula")
-ENDGAME = "game: wisp\n1: <??> QS JS TS 9S 8S 7S 6S 5S 4S 3S\n2:\n3:\n4:\n5:\n6:\n7:\nstock: ?? ??\n"
-
-
-def with_signs(text, signs):
-    return re.sub(r"(?<=[2-9ATJQK])[CSHD]", lambda match: signs["CSHD".index(match[0])], text)
+from tests.support.known import ENDGAME, TARANTULA, WISP, boards, records, with_signs
+from tests.support.oracle import tiny_board
 
 
 @pytest.mark.parametrize("name", ["deals", "legal-moves", "positions"])

@@ -17,8 +17,8 @@ from solver import (
     play,
     replay,
 )
-from tests.known import boards
-from tests.oracle import tiny_board
+from tests.support.known import boards
+from tests.support.oracle import tiny_board
 
 WISP = boards("deals")[0][0]
 SPACES = parse_board("1: KS QS JS\n2:\n3:\n4:\n5:\n6:\n7:\nstock: TS 9S 8S 7S 6S 5S 4S 3S 2S AS", "wisp")

@@ -1,12 +1,14 @@
-"""The known answers in tests/fixtures."""
+"""The known answers in tests/fixtures, and sample texts."""
 
 import json
+import re
 from pathlib import Path
 
 from solver import deal, parse_board
 from solver.formats.moves import parse_moves
 
-FIXTURES = Path(__file__).parent / "fixtures"
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests/fixtures"
 
 
 def records(name):
@@ -24,3 +26,13 @@ def hard_wins():
         seed, *moves = row.split()
         board = deal("wisp", int(seed))
         yield board, tuple(parse_moves("\n".join(moves), board))
+
+
+def with_signs(text, signs):
+    return re.sub(r"(?<=[2-9ATJQK])[CSHD]", lambda match: signs["CSHD".index(match[0])], text)
+
+
+WISP = records("deals")[0]["board"]
+TARANTULA = next(record["board"] for record in records("deals") if record["game"] == "tarantula")
+ENDGAME = "game: wisp\n1: <??> QS JS TS 9S 8S 7S 6S 5S 4S 3S\n2:\n3:\n4:\n5:\n6:\n7:\nstock: ?? ??\n"
+MINI = 'name = "mini"\ndepths = [2, 2, 1]\ndecks = 2\nsuits = "CH"\nranks = 3\ngroup = "colour"\ndeal_on_empty = true\n'

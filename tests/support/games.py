@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from solver.game.rules import Match, Removal, Rules
-from tests.oracle import tiny_board
+from tests.support.oracle import tiny_board
 
 
 def small_rules(rng, stock=None):
