@@ -1,17 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 ARGS ?= solve wisp --seed 1
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
 
-.PHONY: run test bench clean
+.PHONY: run lint compile test quick bench clean
 
 run: .venv/.run
 	$(BIN)/spidersolve $(ARGS)
 
-test: .venv/.dev
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+
+# Between them these commands call every kernel, so that the test processes do not each compile it.
+compile: .venv/.dev
+	$(BIN)/spidersolve analyze wisp --seed 1368 >/dev/null
+	$(BIN)/spidersolve analyze tarantula --seed 1 >/dev/null
+	$(BIN)/spidersolve solve wisp --seed 1 --strength greedy >/dev/null
+
+test: lint compile
+	$(PYTEST)
+
+quick: .venv/.dev
+	$(PYTEST) -m 'not slow'
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(BENCH)

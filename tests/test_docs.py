@@ -28,16 +28,19 @@ def shell(tmp_path):
     return lambda script: subprocess.run(["bash", "-c", prelude + script], cwd=tmp_path, env=environment, check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", blocks("sh"), ids=lambda script: script[12:40])
 def test_shell_examples(shell, script):
     shell(script)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["games", "deal", "solve", "verify", "analyze", "find", "hint"])
 def test_help_examples(shell, command):
     shell(run(f"{command} --help").stdout.partition("Example")[2].partition("\n")[2].partition("\n\n")[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code[15:40])
 def test_python_examples(tmp_path, monkeypatch, code):
     monkeypatch.chdir(tmp_path)

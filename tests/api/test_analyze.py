@@ -28,6 +28,7 @@ def wander(board, rng):
     return history, moves
 
 
+@pytest.mark.slow
 def test_every_option_agrees_with_exhaustive_search():
     mixed = 0
     for board in small_boards(random.Random(1), 100):
@@ -42,6 +43,7 @@ def test_every_option_agrees_with_exhaustive_search():
     assert mixed >= 10
 
 
+@pytest.mark.slow
 def test_the_losing_move_agrees_with_exhaustive_search():
     rng, blamed = random.Random(2), 0
     for board in small_boards(rng, 100):
@@ -75,6 +77,7 @@ def test_a_small_budget_leaves_things_unknown_but_never_wrong():
     assert unknown
 
 
+@pytest.mark.slow
 def test_how_far_play_can_get_agrees_with_exhaustive_search():
     for board in small_boards(random.Random(4), 80):
         line, proved = furthest_line(board, 50_000)

@@ -13,6 +13,7 @@ from tests.support.commands import refusal, run, run_json
 from tests.support.oracle import tiny_board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strength", STRENGTHS)
 def test_shuffling_the_unseen_cards_never_changes_a_decision(strength, midgame, reshuffled, first_decisions):
     rng = random.Random(strength)
@@ -23,6 +24,7 @@ def test_shuffling_the_unseen_cards_never_changes_a_decision(strength, midgame, 
         assert len({first_decisions(player, reshuffled(board, rng)) for _ in range(3)}) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strength", STRENGTHS)
 def test_games_are_legal_and_end_as_claimed_under_any_rules(strength):
     rng, verdicts = random.Random(strength), []
@@ -33,6 +35,7 @@ def test_games_are_legal_and_end_as_claimed_under_any_rules(strength):
     assert min(map(verdicts.count, (Verdict.WON, Verdict.RESIGNED))) > 40
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", PRESETS)
 def test_each_network_beats_the_greedy_baseline(game):
     greedy, quick = (solver.estimate(game, 200, strength=strength) for strength in ("greedy", "quick"))

@@ -1,6 +1,8 @@
 import random
 from dataclasses import replace
 
+import pytest
+
 import solver
 from tests.support.commands import run, run_json
 from tests.support.oracle import exhaust, small_boards
@@ -8,6 +10,7 @@ from tests.support.oracle import exhaust, small_boards
 TOO_FEW = "game: wisp\n1: KS QS JS\n2:\n3:\n4:\n5:\n6:\n7:\nstock: TS 9S 8S 7S 6S 5S 4S 3S 2S AS"
 
 
+@pytest.mark.slow
 def test_the_ban_is_blamed_exactly_when_lifting_it_wins():
     blamed = []
     for board in small_boards(random.Random(3), 150):

@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 import solver
 from solver import Settings, difficulty, find
 from tests.support.commands import run, run_json
@@ -17,6 +19,7 @@ def test_a_pack_holds_the_first_deals_of_the_grade_and_verifies():
     assert run("verify -", stdin=result.stdout).stdout.startswith("3 solutions verified")
 
 
+@pytest.mark.slow
 def test_both_verdicts_are_found_among_seeds_and_among_boards():
     for rules in (board.rules for board in small_boards(random.Random(5), 3)):
         boards = list(solver.deals(rules, 1, 30))

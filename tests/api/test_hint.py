@@ -30,6 +30,7 @@ def follow(board, strength, show):
     return solver.is_won(board)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", PRESETS)
 def test_hint_after_hint_never_goes_in_circles(game):
     # A small budget is the harder case: each search sees less of what the last one saw.
@@ -37,6 +38,7 @@ def test_hint_after_hint_never_goes_in_circles(game):
         follow(board, "quick", concealed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("show", [concealed, replace], ids=["blind", "remembering"])
 def test_hints_finish_under_any_rules(show):
     rng = random.Random(1)
@@ -44,6 +46,7 @@ def test_hints_finish_under_any_rules(show):
     assert sum(follow(board, "quick", show) for board in boards) > 30
 
 
+@pytest.mark.slow
 def test_a_hint_is_what_the_blind_player_does(midgame, first_decisions):
     rng = random.Random(2)
     for board in (midgame(deal, rng) for deal in solver.deals("wisp", 1, 3)):
@@ -51,18 +54,21 @@ def test_a_hint_is_what_the_blind_player_does(midgame, first_decisions):
         assert moves == first_decisions(BlindPlayer(board.rules, "normal"), board)
 
 
+@pytest.mark.slow
 def test_named_hidden_cards_are_ignored(reshuffled):
     board = solver.deal("wisp", 1)
     (unseen,) = solver.read_boards(UNSEEN_WISP)
     assert solver.hint(board) == solver.hint(reshuffled(board, random.Random(3))) == solver.hint(unseen, jobs=1)
 
 
+@pytest.mark.slow
 def test_remembered_cards_win_more_games():
     player, boards = BlindPlayer(PRESETS["wisp"], "quick"), list(solver.deals("wisp", 1, 100))
     remembering = sum(player.try_out(board, [0]).won for board in boards)
     assert remembering > 1.3 * sum(player.solve(board).verdict is Verdict.WON for board in boards)
 
 
+@pytest.mark.slow
 def test_use_known_keeps_the_named_cards_in_place():
     board = solver.deal("wisp", 1)
     partly = replace(board, stock=board.stock[:7] + (UNSEEN,) * 24)
@@ -71,6 +77,7 @@ def test_use_known_keeps_the_named_cards_in_place():
     assert solver.hint(board, use_known=True).games == 1
 
 
+@pytest.mark.slow
 def test_the_chance_matches_a_count_over_every_order_of_the_unseen_cards():
     player, chances = BlindPlayer(SMALL, "normal"), []
     for board in solver.deals(SMALL, 1, 8):
@@ -102,6 +109,7 @@ def test_removed_runs_stay_out_of_the_unseen_cards(game):
     assert imagined == real
 
 
+@pytest.mark.slow
 def test_the_command_gives_a_move_and_a_chance():
     (record,) = run_json(f"hint --board {UNSEEN_WISP}")
     assert record["move"] == record["moves"][0]

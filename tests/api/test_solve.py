@@ -53,6 +53,7 @@ def test_a_range_comes_in_seed_order_and_the_same_for_any_jobs():
     assert [record["seed"] for record in one] == [str(seed) for seed in range(31990, 32030)]
 
 
+@pytest.mark.slow
 def test_a_single_solve_is_shortened_and_a_range_is_not():
     (short,), (raw, _) = run_json("solve tarantula --seed 7"), run_json("solve tarantula --seed 7 --count 2")
     assert raw["moves"] == run_json("solve tarantula --seed 7 --shorten 0")[0]["moves"]

@@ -64,6 +64,7 @@ def test_deal_prints_the_fixture_boards():
     assert run("deal wisp --count 2").stdout == WISP + "\n" + run("deal wisp --seed 2").stdout
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_columns_and_colour_unless_told_not_to(on_a_terminal):
     assert "\x1b[31mK♥\x1b[0m" in on_a_terminal("deal wisp --seed 1")
     plain = on_a_terminal("deal wisp --seed 1", NO_COLOR="1")
@@ -104,6 +105,7 @@ def test_unseen_cards_are_never_guessed(command):
     assert "spidersolve hint" in refusal(f"{command} --board -", ENDGAME + "removed: H D C")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["deal wisp --count 1e9", "solve tarantula --count 1e9"])
 def test_a_closed_pipe_is_quiet(command, start):
     with start(command) as process:
@@ -172,6 +174,7 @@ def test_ms_seeds_are_written_as_they_are_typed():
     assert "The next seed is ms40001." in found.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_a_compile(tmp_path, start):
     with start("solve wisp --seed 1", env={"NUMBA_CACHE_DIR": str(tmp_path)}) as process:
         assert "Compiling" in process.stderr.readline()

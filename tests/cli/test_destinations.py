@@ -38,7 +38,11 @@ def mine(tmp_path, monkeypatch):
         "hint --board mine.svg -o",
         "estimate --board mine.svg --csv",
         "estimate wisp --count 1 --csv mine.svg -o",
+        "estimate wisp --count 1 --store mine.svg --csv",
+        "estimate wisp --count 1 --store mine.svg -o",
         "report mine.svg --plot",
+        "report mine.svg -o",
+        "report study.db --plot mine.svg -o",
     ],
 )
 def test_an_output_may_not_be_another_of_the_files(mine, command, name):
@@ -85,6 +89,7 @@ def has_a_draft(process, folder):
 on_linux = pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs /proc")
 
 
+@pytest.mark.slow
 @on_linux
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_stopped_command_leaves_the_old_file_and_no_other(tmp_path, number, status, start, wait_until):
@@ -96,6 +101,7 @@ def test_a_stopped_command_leaves_the_old_file_and_no_other(tmp_path, number, st
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.slow
 @on_linux
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_other_signals_keep_what_ctrl_c_keeps(tmp_path, number, start, wait_until):

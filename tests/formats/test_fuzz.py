@@ -39,6 +39,7 @@ def read_board(path):
     assert parse_board(format_board(board)) == board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "read"),
     [

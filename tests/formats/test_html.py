@@ -13,6 +13,8 @@ from solver import PRESETS, Board, Rules, Solution, Verdict
 from solver.api.knowledge import positions_along
 from solver.formats import html
 
+pytestmark = pytest.mark.slow
+
 # What a person sees, found by where it is drawn: each column's cards from the bottom up, and the stock above them.
 LOOK = """() => {
     const box = element => element.getBoundingClientRect();

@@ -76,6 +76,7 @@ def test_a_solution_as_a_terminal_shows_it_or_without_its_board(tmp_path):
     assert solver.parse_moves(words, solution.board) == list(solution.moves)
 
 
+@pytest.mark.slow
 def test_boards_are_not_kept_in_memory(tmp_path):
     def boards_in_memory():
         return sum(type(thing) is solver.Board for thing in gc.get_objects())

@@ -16,6 +16,7 @@ def test_legal_moves_and_perft_match_the_fixtures():
         assert [perft(board, depth + 1) for depth in range(len(record["perft"]))] == record["perft"]
 
 
+@pytest.mark.slow
 def test_reachable_counts_match_the_fixtures():
     lost = [(board, record) for board, record in boards("positions") if "reachable" in record]
     assert lost

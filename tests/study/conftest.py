@@ -22,9 +22,22 @@ def tiny():
 
 
 @pytest.fixture(scope="session")
-def tight():
+def budget_for(tiny):
+    """Gives settings that decide about that share of the tiny game's deals, however the engine counts positions."""
+    efforts = sorted(solution.positions for solution in solver.solve_many(solver.deals(tiny, 1, 200)))
+    return lambda share: solver.Settings(budget=efforts[int(share * len(efforts))])
+
+
+@pytest.fixture(scope="session")
+def tight(budget_for):
     """Leaves some won and some lost deals of the tiny game unknown."""
-    return solver.Settings(budget=20)
+    return budget_for(0.5)
+
+
+@pytest.fixture(scope="session")
+def roomier(budget_for):
+    """Leaves fewer unknown than `tight`, but still some."""
+    return budget_for(0.75)
 
 
 @pytest.fixture(scope="session")

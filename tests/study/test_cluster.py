@@ -16,6 +16,7 @@ from solver.study import cluster
 from tests.support.commands import refusal, run
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(
     dask, tmp_path, tiny, tight, brisk, store, rows_of, estimating, wait_until, stored
 ):
@@ -36,12 +37,13 @@ def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(
     assert disturbed.getvalue().splitlines() == undisturbed.getvalue().splitlines()
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_version_is_refused_whenever_it_joins(dask, tmp_path, estimating):
     shutil.copytree(
         Path(cluster.__file__).parents[2] / "solver", tmp_path / "solver", ignore=shutil.ignore_patterns("__pycache__")
     )
     with (tmp_path / "solver/engine/settings.py").open("a") as source:
-        source.write("DEFAULT_BUDGET += 1\n")
+        source.write("ANOTHER_VERSION = True\n")
     early = estimating("wisp", "--count", 10, "--scheduler", dask.address)
     assert "Waiting for a worker" in early.stderr.readline()
     dask.add_workers(1, source=tmp_path)
@@ -53,6 +55,7 @@ def test_a_worker_with_another_version_is_refused_whenever_it_joins(dask, tmp_pa
     assert not (tmp_path / "study.db").exists()
 
 
+@pytest.mark.slow
 def test_losing_the_scheduler_gets_one_line_and_keeps_the_store(
     dask, tmp_path, long_study, store, estimating, wait_until, stored
 ):

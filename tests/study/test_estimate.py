@@ -31,6 +31,7 @@ def test_each_row_has_the_referees_verdict(first, tiny, rows_of):
     assert 0 < found.winnable == sum(won for _, won in truth) == 40 - found.unwinnable < 40
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_jobs(tiny, tight, rows_of):
     (one, rows), (three, same_rows) = (rows_of(estimate, tiny, 3000, jobs=jobs, settings=tight) for jobs in (1, 3))
     assert rows == same_rows
@@ -61,6 +62,7 @@ def test_boards_give_what_their_seeds_give(tiny, tight, rows_of):
     assert (from_boards.tally, from_boards.replayed) == (from_seeds.tally, from_seeds.replayed)
 
 
+@pytest.mark.slow
 def test_boards_are_read_as_they_are_played(tiny):
     read, done, ahead = [], [0], []
 
@@ -108,6 +110,7 @@ def test_boards_of_two_games_are_refused():
         estimate([solver.deal("wisp", 1), solver.deal("tarantula", 1)])
 
 
+@pytest.mark.slow
 def test_a_precision_ends_the_study_at_the_same_deal_for_any_jobs(tiny):
     one, three = (estimate(tiny, precision=0.03, jobs=jobs) for jobs in (1, 3))
     assert one.tally == three.tally
@@ -125,7 +128,8 @@ def test_unknown_deals_put_a_precision_out_of_reach(tiny, tight):
     found = estimate(tiny, precision=0.001, settings=tight)
     assert found.ending is Ending.UNKNOWNS
     assert "±0.1% is out of reach" in estimate_text(found)
-    assert "ran out of a budget of 20 positions; raise it with --budget" in " ".join(estimate_text(found).split())
+    text = " ".join(estimate_text(found).split())
+    assert f"ran out of a budget of {tight.budget:,} positions; raise it with --budget" in text
 
 
 def test_shown_intervals_are_rounded_outwards():
@@ -195,6 +199,7 @@ def test_the_api_hands_over_its_estimate_on_ctrl_c(tiny):
     assert partial.counts[Verdict.WINNABLE] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_reports_the_finished_range_and_overwrites_nothing(
     tmp_path, long_study, store, estimating, wait_until, stored

@@ -19,6 +19,7 @@ def examples(language):
     return [re.sub(r"(count[ =])[\de_]+", r"\g<1>20", block) for block in blocks]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", examples("sh"), ids=lambda script: script.split()[0])
 def test_shell_examples(script, launch, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -13,11 +13,11 @@ from tests.support.commands import refusal, run
 
 
 @pytest.fixture(scope="module")
-def study(tmp_path_factory, tiny, tight, rows_of):
+def study(tmp_path_factory, tiny, tight, roomier, rows_of):
     """A store that was extended, retried and rechecked, and its rows."""
     store = tmp_path_factory.mktemp("report") / "study.db"
     estimate(tiny, 250, settings=tight, store=store)
-    estimate(tiny, 700, settings=Settings(30), store=store)
+    estimate(tiny, 700, settings=roomier, store=store)
     return store, rows_of(estimate, tiny, store=store, recheck=True, sample=5, settings=Settings(pruning=False))[1]
 
 
@@ -25,7 +25,7 @@ def column(rows, name, verdict):
     return [row[name] for row in rows if row["verdict"] == verdict]
 
 
-def test_json_has_all_that_a_published_study_needs(study):
+def test_json_has_all_that_a_published_study_needs(study, tight, roomier):
     store, rows = study
     found = json.loads(run(f"report {store} --format json --confidence 0.9").stdout)
     assert (found["game"], found["rules"]["ranks"], found["player"]) == ("tiny", 5, "all-knowing")
@@ -40,7 +40,7 @@ def test_json_has_all_that_a_published_study_needs(study):
     expected = {"median": statistics.median_low(positions), "most": max(positions), "total": sum(positions)}
     assert found["positions"]["winnable"].items() >= expected.items()
     passes = {(one["purpose"], one["budget"], one["pruning"]): one for one in found["passes"]}
-    assert [passes["play", budget, True]["deals"] for budget in (20, 30)] == [250, 450]
+    assert [passes["play", settings.budget, True]["deals"] for settings in (tight, roomier)] == [250, 450]
     assert {one["version"] for one in passes.values()} == {solver_version()}
     work = sum(one["cpu_seconds"] for one in passes.values() if one["purpose"] != "recheck")
     assert found["cpu_seconds"] == pytest.approx(work, abs=0.005)
@@ -70,6 +70,7 @@ def test_every_form_names_the_losses_that_were_confirmed_without_pruning(study):
     assert f"(lost again without pruning): {' '.join(confirmed)}\n" in run(f"report {store}").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("deals", [1, 100])
 def test_a_plot_of_a_short_study_gives_no_warning(store, tmp_path, deals, tiny):
@@ -90,6 +91,7 @@ def test_history_counts_the_first_deals(study):
     assert all(tally.won == len(column(rows[: tally.deals], "seed", "winnable")) for tally in history)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "start"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")])
 def test_plots(study, tmp_path, name, start):
     run(f"report {study[0]} --plot {tmp_path / name}")

@@ -67,6 +67,7 @@ def coverage(loss, confidence, precision):
     return held
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("confidence", [0.8, 0.95, 0.99])
 @pytest.mark.parametrize("loss", [0.001, 0.0601, 0.064, 0.08, 0.1])
 def test_coverage_holds_when_a_precision_ends_the_study(loss, confidence):

@@ -51,6 +51,7 @@ def refusal_or_rows(store, rows_of):
         return str(refusal)
 
 
+@pytest.mark.slow
 def test_any_damage_is_named_or_harmless_and_a_resume_mends_it(sound, store, tiny, rows_of):
     contents, rows = sound
     noticed = []
@@ -66,6 +67,7 @@ def test_any_damage_is_named_or_harmless_and_a_resume_mends_it(sound, store, tin
     assert len(noticed) > 60
 
 
+@pytest.mark.slow
 def test_any_single_byte_is_named_or_harmless(sound, store, rows_of):
     contents, rows = sound
     rng = random.Random(2)
@@ -137,6 +139,7 @@ def test_rows_that_sqlite_finds_nothing_wrong_with(sound, store, statement, loss
         report(store)
 
 
+@pytest.mark.slow
 def test_damage_to_a_format_1_store(store, tiny, rows_of):
     shutil.copy(RELEASED, store)
     rows, truth = rows_of(report, store)[1], verdicts(rows_of(estimate, tiny, 700)[1])

@@ -42,6 +42,7 @@ def test_a_finished_study_is_only_read(store, count, deals, tiny, tight, rows_of
     assert store.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_precision_resumes_to_the_same_end(store, tiny):
     estimate(tiny, 333, store=store)
     whole = estimate(tiny, precision=0.03)
@@ -49,10 +50,10 @@ def test_a_precision_resumes_to_the_same_end(store, tiny):
     assert report(store).interval == whole.interval
 
 
-def test_a_larger_budget_retries_only_the_unknown_deals_and_only_once(store, tiny, tight, played):
+def test_a_larger_budget_retries_only_the_unknown_deals_and_only_once(store, tiny, tight, roomier, played):
     truth = estimate(tiny, 300)
     estimate(tiny, 300, settings=tight, store=store)
-    for budget in (30, 10**6):
+    for budget in (roomier.budget, 10**6):
         unknown = report(store).seeds[Verdict.UNKNOWN]
         played.clear()
         for again in (budget, budget, budget - 1):
@@ -60,8 +61,8 @@ def test_a_larger_budget_retries_only_the_unknown_deals_and_only_once(store, tin
         assert sorted(played) == unknown != []
     assert found.tally == report(store).tally == truth.tally
     assert [(one.purpose, one.settings.budget) for one in report(store).passes] == [
-        ("play", 20),
-        ("retry", 30),
+        ("play", tight.budget),
+        ("retry", roomier.budget),
         ("retry", 10**6),
     ]
 
@@ -175,12 +176,12 @@ def test_unknown_deals_keep_the_limit_that_they_met(store, tiny, rows_of, watch)
     assert "--budget" not in text
 
 
-def test_unknown_deals_are_quoted_with_the_budget_that_they_had(store, tiny, tight, rows_of):
+def test_unknown_deals_are_quoted_with_the_budget_that_they_had(store, tiny, tight, roomier, rows_of):
     estimate(tiny, 200, settings=tight, store=store)
-    estimate(tiny, 100, settings=Settings(25), store=store)
+    estimate(tiny, 100, settings=roomier, store=store)
     found, rows = rows_of(estimate, tiny, store=store, recheck=True, settings=Settings(777))
     early, late = (sum(row["verdict"] == "unknown" for row in half) for half in (rows[:100], rows[100:]))
-    assert found.shortfalls == (Shortfall("budget", 20, late), Shortfall("budget", 25, early))
+    assert found.shortfalls == (Shortfall("budget", tight.budget, late), Shortfall("budget", roomier.budget, early))
     assert "777" not in estimate_text(found)
 
 
@@ -211,6 +212,7 @@ def test_a_study_outlasts_an_outside_reader(store, monkeypatch, capsys, tiny, pl
     assert capsys.readouterr().err.count("Another program is reading") == 1
 
 
+@pytest.mark.slow
 def test_a_running_study_can_be_read_but_not_written(store, long_study, estimating, wait_until, stored):
     first = estimating(*long_study, "--store", store)
     wait_until(stored)
@@ -221,6 +223,7 @@ def test_a_running_study_can_be_read_but_not_written(store, long_study, estimati
     assert first.poll() is None
 
 
+@pytest.mark.slow
 def test_a_killed_study_resumes_row_for_row(store, brisk, long_study, rows_of, estimating, wait_until, stored):
     deals = 0
     for _ in range(3):
@@ -236,6 +239,7 @@ def test_a_killed_study_resumes_row_for_row(store, brisk, long_study, rows_of, e
     assert store.stat().st_size < 40 * deals + 50_000
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs resource limits")
 def test_a_full_disk_loses_nothing_stored(store, brisk, long_study, estimating):
     import resource
