@@ -62,7 +62,7 @@ def blind(game):
 
 
 def hard_deals(game):
-    boards = (solver.deal(game, seed) for seed in (53, 448, 474, 1368, 2909))
+    boards = (solver.deal(game, seed) for seed in (53, 448, 474, 1368, 2909, 12801, 15376))
     return describe(solver.solve_many(boards, solver.Settings(budget=3_000_000)))
 
 
@@ -84,6 +84,7 @@ PARTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PARTS)
 def test_the_signature_is_unchanged(name):
     part, game = PARTS[name]

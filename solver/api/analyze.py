@@ -79,7 +79,7 @@ class _Analyst:
     reporting: Lock = field(default_factory=Lock)
 
     def position(self, board: Board) -> tuple[Solution, tuple[Option, ...]]:
-        self._search([board])
+        self._search([board], alone=True)
         solution, options = self.searched[board], self._options(board)
         if solution.verdict is Verdict.UNKNOWN:  # The searches of its moves may have got further.
             if wins := [option for option in options if option.verdict is Verdict.WINNABLE]:
@@ -124,12 +124,12 @@ class _Analyst:
             self._search([board])
         return self.knowledge.recall(board)[0]
 
-    def _search(self, boards: Iterable[Board]) -> None:
+    def _search(self, boards: Iterable[Board], alone: bool = False) -> None:
         new = [board for board in boards if board not in self.searched]
         jobs_each = self.jobs if len(new) == 1 else 1
 
         def search(board: Board) -> Solution:
-            solution = solve_with(self.searcher, board, 0, jobs_each, partial(self._report, board))
+            solution = solve_with(self.searcher, board, 0, jobs_each, partial(self._report, board), alone)
             self._report(board, solution.positions)
             return solution
 

@@ -23,7 +23,7 @@ def with_ban_checked(solution: Solution, settings: Settings) -> Solution:
     if time_left is not None and time_left <= 0:
         return solution
     freed = replace(board, rules=replace(board.rules, deal_on_empty=True))
-    modest = Settings(min(BUDGET, settings.budget_in_force), time_left, settings.memory)
+    modest = Settings(min(BUDGET, settings.budget or BUDGET), time_left, settings.memory)
     searcher = Player(freed.rules, modest).start_searcher()
     with stopping(searcher):
         outcome = interruptibly(partial(searcher.solve, freed))

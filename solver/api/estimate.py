@@ -69,7 +69,7 @@ def estimate(
         raise BadInput("only proved losses can be rechecked, and the blind player's resignations prove nothing")
     path = None if store is None else Path(store)
     request = Request(seed, count, precision, confidence, boards, path, recheck, sample)
-    who = Player(chosen, replace(settings, budget=settings.budget_in_force), strength)
+    who = Player(chosen, replace(settings, budget=settings.budget_for(chosen)), strength)
 
     from solver.study.pool import Pool, Threads
     from solver.study.study import Study

@@ -17,10 +17,15 @@ if TYPE_CHECKING:
 
 
 def solve_with(
-    searcher: "Searcher", board: Board, shorten: int = 0, jobs: int = 1, progress: Callable[[int], None] | None = None
+    searcher: "Searcher",
+    board: Board,
+    shorten: int = 0,
+    jobs: int = 1,
+    progress: Callable[[int], None] | None = None,
+    alone: bool = False,
 ) -> Solution:
     started = perf_counter()
-    outcome = searcher.solve(board, jobs, progress)
+    outcome = searcher.solve(board, jobs, progress, alone)
     if outcome.verdict is not Verdict.WINNABLE:
         return Solution(board, outcome.verdict, (), outcome.positions, perf_counter() - started, outcome.limit)
     moves = searcher.tidy(board, outcome.moves, perf_counter() - started)

@@ -31,7 +31,9 @@ def solve(
     shorten = whole_number(shorten, "shorten", least=0)
     searcher = Player(require_seen(board).rules, settings).start_searcher()
     with stopping(searcher):
-        solution = interruptibly(partial(solve_with, searcher, board, shorten, threads(searcher, jobs), progress))
+        solution = interruptibly(
+            partial(solve_with, searcher, board, shorten, threads(searcher, jobs), progress, alone=True)
+        )
     return with_ban_checked(solution, settings)
 
 

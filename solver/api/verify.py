@@ -1,9 +1,12 @@
-"""Check exported solutions with the referee."""
+"""Check exported solutions with the referee, and exported losses with a search."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from solver.api.boards import deal
+from solver.api.losses import LossChecker
+from solver.engine.settings import DEFAULTS, Settings
 from solver.formats.claims import Claim, read_claim
 from solver.formats.exports import read_records
 from solver.formats.numbers import format_seed
@@ -17,30 +20,59 @@ from solver.results.verdict import Verdict
 
 @dataclass
 class Verification:
-    """How many lines held, how many records had no line to check, and the first fault, where reading stopped."""
+    """What `verify` found, up to the first `fault`.
+
+    `verified` lines held, and `unknown` records claim nothing. Of the `unwinnable` ones, it `confirmed` so many by
+    proving them again, and the others were `too_large` for its limits.
+    """
 
     verified: int = 0
     unwinnable: int = 0
     unknown: int = 0
     fault: str | None = None
+    confirmed: int = 0
+
+    @property
+    def too_large(self) -> int:
+        return self.unwinnable - self.confirmed
 
 
-def verify(path: str | Path) -> Verification:
-    """Check a JSON or CSV export: each board matches its seed, and each line is legal and ends as claimed."""
+def verify(
+    path: str | Path,
+    settings: Settings = DEFAULTS,
+    *,
+    jobs: int | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> Verification:
+    """Check an export: each board matches its seed, and each line is legal and ends as claimed.
+
+    Each claimed loss is searched again without cuts, within `settings`. `progress` hears how many records are done.
+    """
     result = Verification()
-    with open_input(path) as lines:
-        for number, record in read_records(lines):
+    with open_input(path) as lines, LossChecker(settings, jobs) as losses:
+        for done, (number, record) in enumerate(read_records(lines), 1):
             with at(f"line {number}"):
                 claim = read_claim(record)
-            if fault := _board_fault(claim) or _line_fault(claim):
+            if fault := _board_fault(claim) or _line_fault(claim) or _count(claim, losses, result):
                 result.fault = f"line {number}{f' (seed {format_seed(claim.seed)})' if claim.seed else ''}: {fault}"
                 break
-            result.unwinnable += claim.verdict is Verdict.UNWINNABLE
-            result.unknown += claim.verdict is Verdict.UNKNOWN
-            result.verified += claim.verdict not in (Verdict.UNWINNABLE, Verdict.UNKNOWN)
+            if progress:
+                progress(done)
         if result == Verification():
             raise BadInput("it holds no solutions")
     return result
+
+
+def _count(claim: Claim, losses: LossChecker, result: Verification) -> str | None:
+    """Count a claim whose line holds, unless it is a loss that can be won."""
+    if claim.verdict is not Verdict.UNWINNABLE:
+        result.unknown += claim.verdict is Verdict.UNKNOWN
+        result.verified += claim.verdict is not Verdict.UNKNOWN
+        return None
+    verdict = losses.verdict(claim.board)
+    result.confirmed += verdict is Verdict.UNWINNABLE
+    result.unwinnable += verdict is not Verdict.WINNABLE
+    return "the verdict is unwinnable, but the board can be won" if verdict is Verdict.WINNABLE else None
 
 
 def _board_fault(claim: Claim) -> str | None:

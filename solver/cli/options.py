@@ -158,23 +158,30 @@ def deal_options(count_help: str | None = "How many seeds, from --seed on.", cou
 
 
 def limit_options(command: Command) -> Command:
-    """The limits on a search, passed on as `settings` and `jobs` (None for every core)."""
+    """The limits on a search, passed on as `settings` and `jobs` (None for every core), and how it searches."""
+    return _stack(
+        command,
+        bare_limit_options,
+        click.option("--engine", type=click.Choice(["auto", "dfs"]), help="dfs runs the depth-first search alone."),
+        click.option(
+            "--pruning/--no-pruning", default=True, help="--no-pruning turns off every cut, to recheck a proof."
+        ),
+    )
+
+
+def bare_limit_options(command: Command) -> Command:
 
     @wraps(command)
     def limit(**options: Any) -> None:
-        limits = {key: options.pop(key) for key in ("budget", "time_limit", "memory", "engine", "pruning")}
+        limits = {key: options.pop(key, None) for key in ("budget", "time_limit", "memory", "engine", "pruning")}
         command(settings=Settings(**{key: value for key, value in limits.items() if value is not None}), **options)
 
     return _stack(
         limit,
-        click.option("--budget", type=COUNT, help="Positions to search for each deal, such as 1e7."),
+        click.option("--budget", type=COUNT, help="Positions to search for each deal, such as 1e8."),
         click.option("--time-limit", type=SECONDS, help="Time for each deal. Results then depend on the machine."),
         click.option("--memory", type=SIZE, help="Memory for all searches together, such as 2G."),
         jobs_option,
-        click.option("--engine", type=click.Choice(["auto", "dfs"]), help="dfs runs the complete search alone."),
-        click.option(
-            "--pruning/--no-pruning", default=True, help="--no-pruning turns off every cut, to recheck a proof."
-        ),
     )
 
 

@@ -1,8 +1,10 @@
 import click
 
 from solver.api import verify as api
-from solver.cli.options import FILE, output_options
+from solver.cli.options import FILE, bare_limit_options, output_options
+from solver.cli.progress import progress_bar
 from solver.cli.status import Status
+from solver.engine.settings import Settings
 from solver.formats.output import open_output
 from solver.formats.words import plural
 
@@ -10,23 +12,28 @@ from solver.formats.words import plural
 @click.command()
 @click.argument("file", type=FILE)
 @output_options()
-def verify(file: str, output: str | None) -> None:
-    """Replay the solutions in a JSON or CSV export.
+@bare_limit_options
+def verify(file: str, output: str | None, settings: Settings, jobs: int | None) -> None:
+    """Check the solutions and losses in an export.
 
-    Each board must match its seed, and each line must be legal and end as claimed. FILE may be - for standard input.
+    Each board must match its seed, and each line must be legal and end as claimed. Each loss is proved again
+    without cuts, within the limits. FILE may be - for standard input.
 
     \b
     Example:
       spidersolve solve wisp --count 10 --format json | spidersolve verify -
     """
     with open_output(output) as stream:
-        result = api.verify(file)
+        with progress_bar("deals") as advance:
+            result = api.verify(file, settings, jobs=jobs, progress=advance)
         if result.fault:
             stream.write(f"rejected: {result.fault}\n")
         else:
             stream.write(
-                f"{plural(result.verified, 'solution')} verified; "
-                f"not checked: {result.unwinnable:,} unwinnable, {result.unknown:,} unknown\n"
+                f"{plural(result.verified, 'solution')} verified, {result.confirmed:,} proved lost again; "
+                f"not checked: {result.too_large:,} unwinnable, {result.unknown:,} unknown\n"
             )
+            if result.too_large:
+                click.echo("Some losses were too large to prove again; raise --budget or --memory.", err=True)
     if result.fault:
         raise click.exceptions.Exit(Status.FAILED)

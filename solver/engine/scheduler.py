@@ -5,36 +5,20 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import repeat
-from threading import Event
-from typing import NamedTuple
-
-import numpy as np
+from threading import Event, Timer
 
 from solver.engine.core.jit import Array
+from solver.engine.core.memory import Account, Evicted
 from solver.engine.core.position import Position
 from solver.engine.finder.attempts import Attempts
-from solver.engine.memory import Account, Evicted
-from solver.engine.prover import search as prover
-from solver.engine.prover.proof import Proof
 from solver.engine.resources import Resources
 from solver.engine.schedule import SLICE, ProverTurn, Turn
-from solver.results.verdict import Limit, Verdict
+from solver.engine.turns import Result, Searches
+from solver.results.verdict import Verdict
 from solver.runtime.workers import ordered_map
 
 _AHEAD = 3  # turns for each job
-
-
-class Result(NamedTuple):
-    """What a turn, or all the turns on a deal, came to."""
-
-    verdict: Verdict
-    positions: int
-    line: Array = np.empty(0, np.int32)
-    limit: Limit | None = None
-
-    @classmethod
-    def of_attempts(cls, positions: int, line: Array | None) -> "Result":
-        return cls(Verdict.UNKNOWN, positions) if line is None else cls(Verdict.WINNABLE, positions, line)
+_SHORTEST_ALARM = 0.005  # seconds
 
 
 class _OutOfTime(Exception):
@@ -48,48 +32,55 @@ class _Cancelled(Exception):
 def decide(
     resources: Resources,
     root: Position,
+    budget: int,
     jobs: int = 1,
     progress: Callable[[int], None] | None = None,
     opening: Result | None = None,
 ) -> Result:
     """Search until there is a verdict or a limit runs out. Pass the `opening` if it has been played."""
     if opening is None and resources.settings.engine == "auto":
-        attempts = resources.schedule.opening
-        opening = Result.of_attempts(*resources.small_workspace.try_one(attempts, resources.budget, root))
+        opening = Result.of_attempts(*resources.small_workspace.try_one(resources.schedule.opening, budget, root))
     resources.check()
     if opening and opening.verdict is Verdict.WINNABLE:
         return opening
+    spent = opening.positions if opening else 0
     with resources.ledger.account() as account:
         while True:
             try:
-                return _Scheduler(resources, root, account, opening.positions if opening else 0).run(jobs, progress)
+                with resources.halt_flag() as halt:
+                    return _Scheduler(resources, root, account, halt, budget, spent).run(jobs, progress)
             except Evicted:
-                account.change(-account.held)
+                continue
 
 
 class _Scheduler:
     """Turns may run ahead on other threads, but they count in order, so threads never change the result."""
 
-    def __init__(self, resources: Resources, root: Position, account: Account, spent: int) -> None:
-        self._resources, self._root, self._account, self._spent = resources, root, account, spent
+    def __init__(
+        self, resources: Resources, root: Position, account: Account, halt: Array, budget: int, spent: int
+    ) -> None:
+        self._resources, self._root, self._account, self._halt = resources, root, account, halt
+        self._budget, self._spent, self._cancelled = budget, spent, False
         self._finds = resources.settings.engine == "auto"
         self._deadline = time.monotonic() - account.waited + (resources.settings.time_limit or math.inf)
-        self._cancelled = Event()
-        self._proof: Proof | None = None
+        self._alarm: Timer | None = None
 
     def run(self, jobs: int, progress: Callable[[int], None] | None) -> Result:
-        turns = self._resources.schedule.after_opening() if self._finds else repeat(ProverTurn(100 * SLICE))
-        results = self._in_parallel(turns, jobs) if jobs > 1 else (self._take(turn) for turn in turns)
-        try:
-            with closing(results):
-                return self._conclude(results, progress)
-        except _OutOfTime:
-            return Result(Verdict.UNKNOWN, self._spent, limit="time-limit")
-        finally:
-            self._proof = None  # before its memory is offered to others
+        schedule, undealt = self._resources.schedule, int(self._root["undealt"])
+        turns = schedule.after_opening(undealt) if self._finds else repeat(ProverTurn(100 * SLICE))
+        with closing(Searches(self._resources, self._root, self._account, self._halt, self._check)) as self._searches:
+            results = self._in_parallel(turns, jobs) if jobs > 1 else (self._take(turn) for turn in turns)
+            try:
+                with closing(results):
+                    self._set_alarm()
+                    return self._conclude(results, progress)
+            except _OutOfTime:
+                return Result(Verdict.UNKNOWN, self._spent, limit="time-limit")
+            finally:
+                self._cancel()
 
     def _conclude(self, results: Iterator[Result], progress: Callable[[int], None] | None) -> Result:
-        budget, full = self._resources.budget, False
+        budget, full = self._budget, False
         while self._spent < budget and (self._finds or not full):
             result = next(results)
             self._spent += result.positions
@@ -101,14 +92,13 @@ class _Scheduler:
         return Result(Verdict.UNKNOWN, min(self._spent, budget), limit="memory" if full else "budget")
 
     def _in_parallel(self, turns: Iterator[Turn], jobs: int) -> Generator[Result, None, None]:
-        """A proof is one search, so each of its turns waits for the one before."""
+        """A complete search goes on where it stopped, so each of its turns waits for the one before."""
 
         def chained() -> Iterator[tuple[Turn, Event | None, Event]]:
-            latest: Event | None = None
+            latest: dict[type, Event] = {}
             for turn in turns:
-                done, proves = Event(), isinstance(turn, ProverTurn)
-                yield turn, latest if proves else None, done
-                latest = done if proves else latest
+                previous, latest[type(turn)] = latest.get(type(turn)), Event()
+                yield turn, None if isinstance(turn, Attempts) else previous, latest[type(turn)]
 
         def take(link: tuple[Turn, Event | None, Event]) -> Result:
             turn, previous, done = link
@@ -119,49 +109,35 @@ class _Scheduler:
             finally:
                 done.set()
 
-        return ordered_map(take, chained(), jobs, self._cancelled.set, _AHEAD)
+        return ordered_map(take, chained(), jobs, self._cancel, _AHEAD)
 
     def _take(self, turn: Turn) -> Result:
         self._check()
         # One past the budget, so that a turn ends the same way whether or not it knew what the earlier ones spent.
-        allowed = max(self._resources.budget - self._spent, 0) + 1
-        if isinstance(turn, ProverTurn):
-            return self._prove(min(turn.positions, allowed), allowed)
-        return self._find(turn, self._root, allowed)
+        return self._searches.take(turn, max(self._budget - self._spent, 0) + 1)
 
-    def _find(self, attempts: Attempts, root: Position, allowed: int) -> Result:
-        with self._resources.workspace(attempts.size, self._account) as workspace:
-            result = Result.of_attempts(*workspace.try_one(attempts, allowed, root))
-        self._resources.check()
-        return result
+    def _cancel(self) -> None:
+        self._cancelled = self._halt[0] = True
+        if self._alarm:
+            self._alarm.cancel()
 
-    def _prove(self, positions: int, allowed: int) -> Result:
-        resources, spent = self._resources, 0
-        pruning, memory = resources.settings.pruning, resources.proof_bytes
-        proof = self._proof = self._proof or Proof(
-            resources.game, self._root, pruning, memory, self._account.change, self._check
-        )
-        while proof.status == prover.PAUSED and spent < positions:
-            self._check()
-            spent += proof.advance(SLICE)
-            # Depth first, a won endgame can hide among millions of rearrangements. So each time that the prover's stay
-            # in one endgame doubles, the finder looks at it.
-            slices = proof.spent_in_endgame // SLICE
-            if self._finds and proof.status == prover.PAUSED and slices.bit_count() == 1:
-                line, endgame = proof.endgame()
-                result = self._find(resources.schedule.for_endgame(slices * SLICE // 2), endgame, allowed)
-                spent += result.positions
-                if result.verdict is Verdict.WINNABLE:
-                    return Result(Verdict.WINNABLE, spent, np.concatenate([line, result.line]))
-        if proof.status == prover.WON:
-            return Result(Verdict.WINNABLE, spent, proof.line)
-        if proof.status == prover.LOST:
-            return Result(Verdict.UNWINNABLE, spent)
-        return Result(Verdict.UNKNOWN, spent, limit="memory" if proof.status == prover.FULL else None)
+    @property
+    def _time_left(self) -> float:
+        """The clock stands still while a deal waits for another's memory."""
+        return self._deadline + self._account.waited - time.monotonic()
+
+    def _set_alarm(self) -> None:
+        """Halt the kernels when time is up, or else look again when it may be."""
+        if self._time_left <= 0 and not self._account.waiting:
+            self._halt[0] = True
+        elif self._deadline < math.inf and not self._cancelled:
+            self._alarm = Timer(max(self._time_left, _SHORTEST_ALARM), self._set_alarm)
+            self._alarm.daemon = True
+            self._alarm.start()
 
     def _check(self) -> None:
         self._resources.check()
-        if self._cancelled.is_set():
+        if self._cancelled:
             raise _Cancelled
-        if time.monotonic() - self._account.waited > self._deadline:
+        if self._halt[0]:
             raise _OutOfTime

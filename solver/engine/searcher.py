@@ -3,22 +3,25 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 
 import numpy as np
 
 from solver.engine.core.jit import Array
+from solver.engine.core.memory import Evicted, Share
 from solver.engine.core.packing import pack_board, pack_line, unpack_line
 from solver.engine.core.shuffle import deal_positions
-from solver.engine.finder.styles import LARGEST_SIZE
 from solver.engine.lines.detours import straighten
-from solver.engine.lines.shorten import shorten
+from solver.engine.lines.shorten import shorten, shortening_size
 from solver.engine.lines.tidy import tidy
 from solver.engine.outcome import Outcome, Outcomes
 from solver.engine.prover.proof import Proof
 from solver.engine.resources import Resources
-from solver.engine.scheduler import Result, decide
+from solver.engine.scheduler import decide
+from solver.engine.sets.exploration import Exploration
 from solver.engine.settings import Settings
+from solver.engine.turns import Result
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.rules import Rules
@@ -31,15 +34,21 @@ class Searcher:
     def __init__(self, rules: Rules, settings: Settings) -> None:
         self._resources = Resources(rules, settings)
         self.max_jobs = self._resources.max_jobs
-        _compile()
+        _compile(self._resources.schedule.has_sets)
 
     def stop(self) -> None:
         """Make running and later calls raise Stopped. Any thread may call this."""
-        self._resources.halt[0] = True
+        self._resources.stop()
 
-    def solve(self, board: Board, jobs: int = 1, progress: Callable[[int], None] | None = None) -> Outcome:
-        """The same outcome for any number of jobs. `progress` hears how many positions are done."""
-        verdict, positions, line, limit = decide(self._resources, pack_board(board), jobs, progress)
+    def solve(
+        self, board: Board, jobs: int = 1, progress: Callable[[int], None] | None = None, alone: bool = False
+    ) -> Outcome:
+        """The same outcome for any number of jobs. `progress` hears how many positions are done.
+
+        A board that is asked for `alone` gets the larger default budget.
+        """
+        budget = self._resources.settings.budget_for(board.rules, alone)
+        verdict, positions, line, limit = decide(self._resources, pack_board(board), budget, jobs, progress)
         return Outcome(verdict, unpack_line(line), positions, limit)
 
     def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Outcomes:
@@ -53,7 +62,8 @@ class Searcher:
                 won, opening = self._open(roots, wanted[place:], outcomes.positions[place:])
                 place += won
                 if won < len(roots):
-                    _note(outcomes, place, decide(self._resources, roots[won], opening=opening), wanted[place])
+                    result = decide(self._resources, roots[won], self._resources.budget, opening=opening)
+                    _note(outcomes, place, result, wanted[place])
                 roots, place = roots[won + 1 :], place + 1
         return outcomes
 
@@ -67,9 +77,11 @@ class Searcher:
     ) -> tuple[Move, ...]:
         """The shortest win that a search of that many positions finds, which may be the one given."""
         resources, root = self._resources, pack_board(board)
-        with resources.ledger.account() as account, resources.workspace(LARGEST_SIZE, account) as workspace:
-            in_time = self._timer(seconds_used)
-            return unpack_line(shorten(resources.rules, root, pack_line(moves), positions, workspace, in_time))
+        with resources.ledger.account() as account, resources.halt_flag() as halt:
+            while True:
+                with suppress(Evicted), resources.workspace(shortening_size(positions), account, halt) as workspace:
+                    in_time = self._timer(seconds_used)
+                    return unpack_line(shorten(resources.rules, root, pack_line(moves), positions, workspace, in_time))
 
     def _open(self, roots: Array, wanted: Array, positions: Array) -> tuple[int, Result | None]:
         """Play the opening on deal after deal. Return how many were won before one that is not, or is wanted."""
@@ -100,10 +112,13 @@ def _note(outcomes: Outcomes, place: int, result: Result, keep_line: bool) -> No
 
 
 @cache
-def _compile() -> None:
+def _compile(with_sets: bool) -> None:
     """Call each kernel once, while no worker or clock is waiting for it and Ctrl-C can still end the wait."""
     rules = Rules("any", (1, 1), ranks=2)
     resources, root = Resources(rules, Settings()), next(deal_positions(rules, 1, 1))[1][0]
     resources.small_workspace.try_one(resources.schedule.opening, 1, root)
-    Proof.compile(resources.game, root)
+    with resources.ledger.account() as account, resources.halt_flag() as halt:
+        Proof(resources.game, root, True, Share(account, resources.prover_bytes), resources.check).compile()
+        if with_sets:
+            Exploration(resources.game, root, Share(account, resources.sets_bytes), halt).compile()
     straighten(resources.game, root, tidy(resources.game, root, pack_line(()), lambda: True), lambda: True)

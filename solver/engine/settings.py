@@ -5,8 +5,12 @@ from typing import Literal
 
 from solver.game.errors import BadInput
 from solver.game.numbers import whole_number
+from solver.game.rules import Rules
 
-DEFAULT_BUDGET = 5_000_000
+# For a deal of a batch. Sets settle ever more deals of one deck, and without suits a win comes soon or not at all.
+ONE_DECK_BUDGET, TWO_DECK_BUDGET, SUITLESS_BUDGET = 10_000_000, 5_000_000, 1_000_000
+SINGLE_BUDGET = 200_000_000  # about a minute's worth
+ONE_DECK_RUNS = 4
 MAX_BUDGET = 10**15
 DEFAULT_MEMORY = 4 << 30
 MIN_MEMORY = 512 << 20
@@ -40,9 +44,13 @@ class Settings:
         if self.engine not in ("auto", "dfs"):
             raise BadInput(f"`engine` must be auto or dfs, not {self.engine!r}")
 
-    @property
-    def budget_in_force(self) -> int:
-        return self.budget or DEFAULT_BUDGET
+    def budget_for(self, rules: Rules, alone: bool = False) -> int:
+        """The budget that was set, or else the default for a deal of a batch, or for one that is asked for `alone`."""
+        if self.budget or alone:
+            return self.budget or SINGLE_BUDGET
+        if rules.runs <= ONE_DECK_RUNS:
+            return ONE_DECK_BUDGET
+        return TWO_DECK_BUDGET if rules.suits_matter else SUITLESS_BUDGET
 
 
 DEFAULTS = Settings()

@@ -117,6 +117,10 @@ class Rules:
         return self.decks * len(self.suits) * self.ranks
 
     @property
+    def runs(self) -> int:
+        return self.decks * len(self.suits)
+
+    @property
     def suits_matter(self) -> bool:
         suits = [SUITS.index(letter) for letter in self.suits]
         return any(len({match.kinds[suit] for suit in suits}) > 1 for match in (self.group, self.run))

@@ -74,7 +74,7 @@ def tally(rows: NDArray[np.void]) -> Tally:
 
 def note_allowances(rows: NDArray[np.void], settings: Settings) -> None:
     """Fill in how much the settings allowed of the limit that each deal met."""
-    allowed = {"budget": settings.budget_in_force, "time-limit": settings.time_limit or 0, "memory": settings.memory}
+    allowed = {"budget": settings.budget or 0, "time-limit": settings.time_limit or 0, "memory": settings.memory}
     rows["allowance"] = np.array([allowed[limit] if limit else 0 for limit in LIMITS])[rows["limit"]]
 
 

@@ -17,9 +17,11 @@ def first_shift(record):
 
 
 @pytest.mark.parametrize("form", ["json", "csv"])
-def test_records_without_a_line_are_counted_as_not_checked(form):
+def test_losses_are_proved_again_or_counted_as_not_checked(form):
     export = run(f"solve wisp --seed 1368 --count 3 --format {form}").stdout
-    assert run("verify -", stdin=export).stdout == "2 solutions verified; not checked: 1 unwinnable, 0 unknown\n"
+    text = "2 solutions verified, {} proved lost again; not checked: {} unwinnable, 0 unknown\n"
+    assert run("verify -", stdin=export).stdout == text.format(1, 0)
+    assert run("verify - --budget 10", stdin=export).stdout == text.format(0, 1)
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,7 @@ def test_records_without_a_line_are_counted_as_not_checked(form):
         (lambda record: record.update(rules={"deal_on_empty": True}), "but its board for wisp"),
         (lambda record: record.update(game="spiderette"), "but its board for wisp"),
         (lambda record: record.update(verdict="unwinnable"), "the line wins"),
+        (lambda record: record.update(verdict="unwinnable", moves=[]), "the board can be won"),
         (lambda record: record.update(moves=[]), "52 cards left"),
         (lambda record: record["moves"].pop(), "does not win"),
         (lambda record: record["moves"].append({"type": "deal"}), "the stock is empty"),

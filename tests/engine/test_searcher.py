@@ -11,10 +11,12 @@ from solver.engine.outcome import Stopped
 from solver.engine.searcher import Searcher
 from solver.engine.settings import MIN_MEMORY, Settings
 from solver.game.referee import is_won, replay
-from solver.game.rules import PRESETS, Rules
+from solver.game.rules import PRESETS, Removal, Rules
 from solver.results.verdict import SEARCH_VERDICTS, Verdict
+from tests.support.backwards import play_backwards
+from tests.support.games import small_rules
 from tests.support.known import FIXTURES, boards
-from tests.support.oracle import tiny_board, tiny_rules, winnable
+from tests.support.oracle import reachable, tiny_board, tiny_rules, winnable
 
 WISP = PRESETS["wisp"]
 EVERY_WAY = (Settings(), Settings(engine="dfs"), Settings(engine="dfs", pruning=False))
@@ -31,6 +33,7 @@ def checked(searcher, board):
     return outcome.verdict
 
 
+@pytest.mark.slow
 def test_tiny_games_agree_with_the_referee():
     rng, verdicts = random.Random(3), Counter()
     for _ in range(400):
@@ -49,16 +52,18 @@ def test_positions_match_the_fixtures():
         assert checked(Searcher(board.rules, Settings()), board) == record["verdict"]
 
 
+@pytest.mark.slow
 def test_the_unpruned_search_visits_exactly_the_reachable_positions():
     searcher = Searcher(WISP, Settings(engine="dfs", pruning=False))
     known = [(wisp(int(row["seed"])), int(row["reachable"])) for row in WISP_VERDICTS if row["reachable"]]
     known += [
         (b, record["reachable"]) for b, record in boards("positions") if b.rules == WISP and "reachable" in record
     ]
-    for board, reachable in known:
-        assert searcher.solve(board) == (Verdict.UNWINNABLE, (), reachable, None)
+    for board, count in known:
+        assert searcher.solve(board) == (Verdict.UNWINNABLE, (), count, None)
 
 
+@pytest.mark.slow
 def test_no_known_wisp_verdict_is_contradicted():
     sweep = Searcher(WISP, Settings(budget=1_000_000)).solve_seeds(1, len(WISP_VERDICTS))
     pairs = Counter(
@@ -75,6 +80,7 @@ def test_the_complete_search_alone_finds_lines(game):
     assert Verdict.WINNABLE in {checked(searcher, board) for board in deal_boards(PRESETS[game], 1, 10)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", PRESETS)
 def test_a_sweep_gives_what_single_solves_do(game):
     searcher = Searcher(PRESETS[game], Settings(budget=200_000))
@@ -87,6 +93,7 @@ def test_a_sweep_gives_what_single_solves_do(game):
     assert len(sweep.lines) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 53, 448, 1368, 2909])
 def test_jobs_and_a_budget_that_just_suffices_change_nothing(seed):
     outcome = Searcher(WISP, Settings()).solve(wisp(seed))
@@ -102,6 +109,7 @@ def test_a_game_with_fifty_rows_is_searched_within_its_workspace():
     assert checked(Searcher(rules, Settings()), next(deal_boards(rules, 1, 1))) is Verdict.UNWINNABLE
 
 
+@pytest.mark.slow
 def test_a_full_table_gives_unknown_even_when_deals_must_take_turns():
     searcher = Searcher(WISP, Settings(budget=10**9, memory=MIN_MEMORY, engine="dfs", pruning=False))
     with ThreadPoolExecutor(2) as pool:
@@ -116,17 +124,19 @@ def test_the_time_limit_is_named():
 
 
 def test_stop_ends_a_running_search():
-    searcher = Searcher(WISP, Settings(budget=10**12, pruning=False))
+    searcher = Searcher(WISP, Settings(budget=10**12, engine="dfs", pruning=False))
     with pytest.raises(Stopped):
         searcher.solve(wisp(1044), 2, progress=lambda _: searcher.stop())
 
 
+@pytest.mark.slow
 def test_a_budget_only_says_where_a_search_stops():
     board = next(deal_boards(solver.rules(file=FIXTURES.parents[1] / "data/mini.toml"), 82, 1))
     outcome = Searcher(board.rules, Settings(engine="dfs", pruning=False)).solve(board)
-    assert outcome.verdict is not Verdict.UNKNOWN or outcome.positions == Settings().budget_in_force
+    assert outcome.verdict is not Verdict.UNKNOWN or outcome.positions == Settings().budget_for(board.rules)
 
 
+@pytest.mark.slow
 def test_a_hard_deal_does_not_use_up_the_time_of_an_easy_one():
     searcher = Searcher(PRESETS["spiderette"], Settings(budget=10**9, time_limit=1, pruning=False))
     with ThreadPoolExecutor(2) as pool:
@@ -138,3 +148,42 @@ def test_the_time_limit_covers_shortening():
     searcher = Searcher(WISP, Settings(time_limit=0.05))
     line = searcher.shorten(wisp(1), searcher.solve(wisp(1)).moves, 10**15)
     assert is_won(replay(wisp(1), line).end)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [11876, 15376])
+def test_a_win_behind_unpromising_moves_is_found(seed):
+    assert checked(Searcher(WISP, Settings()), wisp(seed)) is Verdict.WINNABLE
+
+
+@pytest.mark.slow
+def test_a_loss_with_billions_of_positions_is_proved_without_cuts():
+    outcomes = [Searcher(WISP, Settings(pruning=False)).solve(wisp(12801), jobs) for jobs in (1, 3)]
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0].verdict is Verdict.UNWINNABLE
+
+
+def test_identical_cards_count_as_one():
+    rng, lost = random.Random(4), 0
+    while lost < 60:
+        board = tiny_board(rng)
+        if len(set(board.rules.deck)) < board.rules.cards and board.rules.removal is Removal.OPTIONAL:
+            outcome = Searcher(board.rules, Settings(engine="dfs", pruning=False)).solve(board)
+            if outcome.verdict is Verdict.UNWINNABLE:
+                assert outcome.positions == len(reachable(board)), board
+                lost += 1
+
+
+def test_a_board_alone_gets_a_larger_budget_unless_one_is_set():
+    assert Settings().budget_for(WISP, alone=True) >= 10 * Settings().budget_for(WISP)
+    assert Searcher(WISP, Settings(budget=1000)).solve(wisp(12801), alone=True).positions == 1000
+
+
+@pytest.mark.slow
+def test_positions_that_were_reached_backwards_from_a_win_are_never_lost():
+    rng, verdicts = random.Random(6), Counter()
+    for _ in range(300):
+        board, _ = play_backwards(rng, small_rules(rng), 150)
+        verdicts.update(checked(Searcher(board.rules, Settings(30_000, engine=way)), board) for way in ("auto", "dfs"))
+    assert verdicts[Verdict.UNWINNABLE] == 0
+    assert verdicts[Verdict.WINNABLE] > 550

@@ -101,4 +101,4 @@ def _digest_of(path: Path) -> bytes:
 
 @cache
 def _announce_compiling() -> None:
-    print("Compiling the solver. This takes up to half a minute, and is kept for later runs.", file=sys.stderr)
+    print("Compiling the solver. This takes up to a minute, and is kept for later runs.", file=sys.stderr)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -32,6 +33,12 @@ def _lower(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Array):
         return context.make_array(kind)(context, builder, value).data
     return value if isinstance(kind, types.Record) else context.cast(builder, value, kind, types.int64)
+
+
+@operation(types.int64)
+def widen(builder: Any, number: Any) -> Any:
+    """A plain 64-bit number. A function can call itself only with the very types that it was called with."""
+    return number
 
 
 @operation(types.int64)
@@ -65,12 +72,31 @@ def scramble(builder: Any, bits: Any) -> Any:
     return builder.mul(builder.xor(mixed, builder.lshr(mixed, _I64(32))), _I64(0xBF58476D1CE4E5B9))
 
 
+@operation(types.uint64)
+def fold_product(builder: Any, one: Any, other: Any) -> Any:
+    """The exclusive or of the two halves of a 128-bit product."""
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(one, wide), builder.zext(other, wide))
+    return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), _I64)
+
+
 @operation(types.int64)
 def prefetch(builder: Any, item: Any) -> Any:
     """Start loading a record that will be written soon."""
     address = builder.bitcast(item, _I8.as_pointer())
     call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(1), _I32(3), _I32(1))
     return _I64(0)
+
+
+def indexer(kind: Any, stride: int | None = None) -> Callable[..., Any]:
+    """Make the operation `(address, index)` that gives a record of this kind, in an array that Python keeps alive."""
+
+    @operation(numba.from_dtype(kind))
+    def record_at(builder: Any, address: Any, index: Any) -> Any:
+        place = builder.add(address, builder.mul(index, _I64(stride or kind.itemsize)))
+        return builder.inttoptr(place, ir.ArrayType(_I8, kind.itemsize).as_pointer())
+
+    return record_at
 
 
 def _copy(typing: Any, target: Any, source: Any) -> Any:

@@ -30,7 +30,8 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """Compile a large function that only other kernels call, and leave it a call."""
-    return cast(Function, _Inner(function, targetoptions={**_INNER_OPTIONS}))
+    # Left unsaid, `forceinline` is inherited from whichever caller comes first.
+    return cast(Function, _Inner(function, targetoptions={"forceinline": False, **_INNER_OPTIONS}))
 
 
 def pasted(function: Function) -> Function:

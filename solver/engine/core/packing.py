@@ -7,7 +7,19 @@ import numpy as np
 
 from solver.engine.core.jit import Array, Record, record
 from solver.engine.core.links import ON_HIDDEN, Lies
-from solver.engine.core.position import CARDS, DEAL, FLOOR, GAME, HIDDEN, LINKS, NO_COLUMN, POSITION, REMOVE
+from solver.engine.core.position import (
+    CARDS,
+    DEAL,
+    FLOOR,
+    GAME,
+    HIDDEN,
+    IDENTICAL,
+    LINKS,
+    NO_COLUMN,
+    POSITION,
+    REMOVE,
+    SYMMETRIC,
+)
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput
@@ -47,12 +59,22 @@ def pack_rules(rules: Rules) -> Record:
     game.link_kind = _link_kinds(game)
     twins = _twins(rules)
     game.pack[: rules.cards] = [twins[card][0] for card in rules.deck]
+    game.name_of = _names(rules)
     for codes in twins.values():
         game.next_twin[codes[:-1]] = codes[1:]
     hidden = [column for row in range(1, max(rules.depths)) for column, depth in enumerate(rules.depths) if row < depth]
     game.laid_out = sum(rules.depths)
     game.column_of[: game.laid_out] = hidden + list(range(rules.columns))
     return game
+
+
+def _names(rules: Rules) -> Array:
+    """For each likeness, the link that stands for each link."""
+    names = np.tile(np.arange(CARDS), (3, 1))
+    for card, codes in _twins(rules).items():
+        names[IDENTICAL, codes] = codes[0]
+        names[SYMMETRIC, codes] = codes[0] if rules.suits_matter else card.rank
+    return np.hstack([names, names | HIDDEN])
 
 
 def _link_kinds(game: Record) -> Array:

@@ -25,6 +25,7 @@ HIDDEN = 128
 FLOOR = 0
 NO_COLUMN = 15  # The top of a column that the game lacks. No card fits on this rank.
 ACE = 1
+EXACT, IDENTICAL, SYMMETRIC = range(3)  # see keys.py
 
 DEAL = 14  # In place of a move's card. No card has these ranks.
 REMOVE = 15
@@ -49,6 +50,7 @@ GAME = fields(
     group_value=(np.uint8, LINKS),
     run_value=(np.uint8, LINKS),
     loose_value=(np.uint8, LINKS),  # whichever of the two asks less
+    name_of=(np.uint8, (3, LINKS)),  # by likeness and link
     ranks_only=np.bool_,  # whether suits never matter
     mixed_groups=np.bool_,  # whether a group can hold cards that a finished run cannot
     link_kind=(np.uint8, (CARDS, LINKS)),  # see links.py

@@ -54,3 +54,23 @@ def pop(queue: Queue, items: Array) -> Item:
     queue.lists_used[word] ^= (item.next == _END) << bit
     queue.words_used ^= (queue.lists_used[word] == 0) << word
     return item
+
+
+@kernel
+def first(queue: Queue, items: Array) -> Item:
+    """The item that `pop` would take."""
+    return items[np.uint32(queue.first[_least_level(queue)])]
+
+
+@kernel
+def postpone_first(queue: Queue, items: Array, delay: int) -> None:
+    level = _least_level(queue)
+    index = queue.first[level]
+    pop(queue, items)
+    push(queue, items, index, queue.lowest + level + delay)
+
+
+@kernel
+def _least_level(queue: Queue) -> int:
+    word = lowest_bit(queue.words_used)
+    return int((word << 6) | lowest_bit(queue.lists_used[word]))

@@ -27,6 +27,7 @@ from solver.engine.core.position import (
 from solver.game.rules import MAX_COLUMNS
 
 LOADS = 1024
+FACE_BITS = 16
 
 Style: TypeAlias = Record
 STYLE = fields(
@@ -37,24 +38,27 @@ STYLE = fields(
     step=np.int64,  # the cost of each move made, in sixteenths
     foresight=np.int64,  # the gain for each card of the next row that would join a group
     width=np.int64,  # of a beam, or 0
-    boredom=np.int64,  # the cost of each earlier position with the same breaks, in sixteenths
+    face_boredom=np.int64,  # see boredom.py
+    origin_boredom=np.int64,
     every_move=np.bool_,
     bound_effort=np.int64,
     quota=(np.int64, 6),  # positions in a stage, by rows still to come; the last serves for any more
     size=np.int64,  # of all the stages together
 )
 Score: TypeAlias = Record
-SCORE = fields(key=np.uint64, breaks=np.uint64, load=(np.int16, MAX_COLUMNS), cost=np.int64)
+SCORE = fields(key=np.uint64, load=(np.int16, MAX_COLUMNS), cost=np.int64)
 
 
 @kernel
-def is_break(game: Game, card: int, link: int) -> bool:
-    return bool(game.link_kind[card, link] >= FIRST_BREAK)
+def face_term(game: Game, card: int, link: int) -> int:
+    """A face is known by the exclusive or of these, over the links that changed since the search began."""
+    is_break = game.link_kind[card, link] >= FIRST_BREAK
+    return int(np.int64(scramble(card) >> np.uint64(64 - FACE_BITS)) * is_break)
 
 
 @routine
 def assess(game: Game, style: Style, position: Position, score: Score) -> None:
-    score.key = score.breaks = score.cost = 0
+    score.key = score.cost = 0
     for column in range(game.columns):
         score.load[column] = 0
         card = face_up(position.top[column])
@@ -86,12 +90,14 @@ def shift_cost(game: Game, style: Style, position: Position, score: Score, move:
 
 
 @kernel
-def deal_cost(game: Game, style: Style, position: Position, score: Score) -> int:
-    cost, card = 0, position.stock
+def deal_changes(game: Game, style: Style, position: Position, score: Score) -> tuple[int, int]:
+    """What a deal adds to the cost, and to the face."""
+    cost, face, card = 0, 0, position.stock
     for column in range(row_length(game, position)):
         cost += _link_cost(game, style, score, card, position.top[column], column, 1)
+        face ^= face_term(game, card, position.top[column])
         card = position.below[card]
-    return cost
+    return cost, face
 
 
 @kernel
@@ -131,4 +137,3 @@ def _count_link(game: Game, style: Style, score: Score, card: int, link: int, co
     score.cost += _link_cost(game, style, score, card, link, column, sign)
     score.load[column] += sign * style.load[kind]
     score.key += term
-    score.breaks += term * np.uint64(kind >= FIRST_BREAK)

@@ -3,16 +3,31 @@
 from solver.engine.core import queue
 from solver.engine.core.intrinsics import copy
 from solver.engine.core.jit import Array, kernel, routine
-from solver.engine.core.position import Game, Position
+from solver.engine.core.position import Game, Position, play
 from solver.engine.core.queue import Queue
+from solver.engine.core.trace import trace
+from solver.engine.finder.boredom import boredom
 from solver.engine.finder.evaluation import Style, assess
+from solver.engine.finder.piles import is_pile_move, play_pile
 from solver.engine.finder.seen import is_new
-from solver.engine.finder.stage import FOUND, GO_ON, Finder, Tree, begin_stage, expand, latest_priority, visit
+from solver.engine.finder.stage import (
+    FOUND,
+    GO_ON,
+    Finder,
+    Tree,
+    begin_stage,
+    expand,
+    is_hopeless,
+    latest_priority,
+    visit,
+)
 
 
 @routine
 def find(game: Game, style: Style, root: Position, halt: Array, finder: Finder, tree: Tree) -> int:
     """Return the number of a node that is won, or 0."""
+    if is_hopeless(game, style, finder, root):
+        return 0
     first = tree.nodes[0]
     copy(first.position, root)
     assess(game, style, root, first.score)
@@ -26,7 +41,7 @@ def find(game: Game, style: Style, root: Position, halt: Array, finder: Finder, 
             break
         if rows == first_rows:
             is_new(tree.seen, finder.quota, first.score.key)
-            expand(game, style, finder, first, tree.items, tree.visits, now, later)
+            expand(game, style, finder, 0, 0, first, tree.items, tree.visits, now, later)
         if style.width:
             status = _beam(game, style, finder, tree, halt, now, later)
         else:
@@ -40,7 +55,13 @@ def find(game: Game, style: Style, root: Position, halt: Array, finder: Finder, 
 def _best_first(game: Game, style: Style, finder: Finder, tree: Tree, halt: Array, now: Queue, later: Queue) -> int:
     status = GO_ON
     while status == GO_ON and finder.left and not queue.is_empty(now):
-        status = visit(game, style, finder, tree, halt, queue.pop(now, tree.items), now, later)
+        item = queue.first(now, tree.items)
+        more = boredom(style, tree.visits, finder.quota, item.face, item.origin) - item.boredom
+        if more:
+            item.boredom += more
+            queue.postpone_first(now, tree.items, more)
+        else:
+            status = visit(game, style, finder, tree, halt, queue.pop(now, tree.items), now, later)
     return status
 
 
@@ -58,3 +79,18 @@ def _beam(game: Game, style: Style, finder: Finder, tree: Tree, halt: Array, now
             status = visit(game, style, finder, tree, halt, queue.pop(now, tree.items), following, later)
         now, layer = following, layer + 1
     return status
+
+
+@kernel
+def write_line(game: Game, style: Style, tree: Tree, last: int, line: Array) -> int:
+    """Write the moves that lead to a node, with each pile's shifts spelled out, and return how many."""
+    length, spare, steps = 0, tree.nodes[last + 1], tree.seen
+    copy(spare.position, tree.nodes[0].position)
+    for place in range(trace(tree.nodes, last, steps)):
+        if is_pile_move(steps[place]):
+            length += play_pile(game, style, spare.position, spare.score, steps[place], line[length:])[0]
+        else:
+            play(game, spare.position, steps[place])
+            line[length] = steps[place]
+            length += 1
+    return length

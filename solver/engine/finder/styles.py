@@ -57,12 +57,11 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
     coarse = shake.random() < w["coarse"] if attempt else w["coarse"] > 0.5
     styles["detail"] = _EXACT
     styles["detail"][0, : 16 * Lies.ON_HIGHER] = _KIND_ONLY if coarse else _EXACT
-    styles["step"], styles["boredom"] = w["step"], max(w["boredom"], 0)
-    styles["foresight"] = w["foresight"]
-    # Where suits matter, splitting groups is rarely needed and many times slower. Where they do not, it is the only
-    # way to choose what a row lands on, and the bound takes too many digs to repay its time.
-    styles["every_move"] = attempt >= 20 and attempt % 4 == 3 if rules.suits_matter else attempt % 3 == 2
-    styles["bound_effort"] = 100 * (pruning and rules.suits_matter)
+    styles["step"], styles["foresight"] = w["step"], w["foresight"]
+    styles["face_boredom"], styles["origin_boredom"] = max(w["face_boredom"], 0), max(w["origin_boredom"], 0)
+    # Splitting a group is slow and rarely needed, but some deals can be won in no other way.
+    styles["every_move"] = attempt >= w["first_split"] and attempt % 2 == 1
+    styles["bound_effort"] = w["bound_effort"] * pruning
 
     quota, stages = _quotas(rules, w)
     growth = min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum())
@@ -71,10 +70,10 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
     return styles
 
 
-def sized_style(rules: Rules, weights: Weights, attempt: int, size: int) -> Array:
+def sized_style(rules: Rules, weights: Weights, attempt: int, size: int, pruning: bool = True) -> Array:
     """A style whose stages add up to about that many positions."""
     quota, stages = _quotas(rules, weights)
-    return make_style(rules, weights, attempt, size / quota[stages].sum())
+    return make_style(rules, weights, attempt, size / quota[stages].sum(), pruning)
 
 
 def _quotas(rules: Rules, w: Weights) -> tuple[Array, Array]:

@@ -12,10 +12,11 @@ import numpy as np
 from solver.engine.core import queue
 from solver.engine.core.intrinsics import copy
 from solver.engine.core.jit import Array, Record, entry, fields, record, routine
+from solver.engine.core.keys import KEY, SUMS, Terms, compute_key, random_terms
 from solver.engine.core.movegen import MAX_MOVES, legal_moves
 from solver.engine.core.packing import pack_board, pack_rules, unpack_line
-from solver.engine.core.position import POSITION, Game, Position, play
-from solver.engine.core.table import KEY, Terms, compute_key, insert, random_terms
+from solver.engine.core.position import POSITION, SYMMETRIC, Game, Position, play
+from solver.engine.core.table import insert
 from solver.engine.core.trace import trace
 from solver.engine.grading.simple_player import survey
 from solver.game.board import Board
@@ -30,7 +31,7 @@ _Node: TypeAlias = Record
 _NODE = fields(position=POSITION, index=np.int32, parent=np.int32, move=np.int32, depth=np.int32, next=np.int32)
 _Search: TypeAlias = Record
 _SEARCH = fields(
-    moves=(np.int32, MAX_MOVES), key=KEY, stored=np.int64, best=np.int64, best_distance=np.int64, complete=np.bool_
+    moves=(np.int32, MAX_MOVES), sums=SUMS, stored=np.int64, best=np.int64, best_distance=np.int64, complete=np.bool_
 )
 
 
@@ -75,8 +76,8 @@ def _explore(
 def _keep_if_new(game: Game, terms: Terms, search: _Search, queues: Array, nodes: Array, table: Array) -> None:
     """Queue the node after the last stored one, unless its position has been seen."""
     node = nodes[search.stored]
-    compute_key(game, terms, node.position, True, search.key)
-    if not insert(table, search.key):
+    compute_key(game, terms, node.position, SYMMETRIC, search.sums)
+    if not insert(table, search.sums.key):
         return
     node.index = search.stored
     search.stored += 1

@@ -22,7 +22,7 @@ def shorten(
 ) -> Array:
     """The shortest line found within that many positions, which may be the one given."""
     game, weights = pack_rules(rules), weights_for(rules, "short")
-    size, best = min(positions // _ATTEMPTS + 100, LARGEST_SIZE), tidy(game, root, line, in_time)
+    size, best = _quota(positions), tidy(game, root, line, in_time)
     for attempt, rows in enumerate(cycle(_ROWS_KEPT)):
         if not in_time() or positions <= 0:
             break
@@ -34,6 +34,15 @@ def shorten(
         if rest is not None:
             best = min(best, tidy(game, root, np.concatenate([kept, rest]), in_time), key=_length)
     return best
+
+
+def shortening_size(positions: int) -> int:
+    """The size of the workspace that `shorten` needs. Each stage's quota is rounded up a little."""
+    return min(2 * _quota(positions) + 1000, LARGEST_SIZE)
+
+
+def _quota(positions: int) -> int:
+    return min(positions // _ATTEMPTS + 100, LARGEST_SIZE)
 
 
 def _length(line: Array) -> int:

@@ -7,8 +7,10 @@ import numpy as np
 
 from solver.engine.core.intrinsics import copy
 from solver.engine.core.jit import Array, Bits, Record, entry, fields, kernel, record, routine
+from solver.engine.core.keys import SUMS, Terms, compute_key, random_terms
 from solver.engine.core.movegen import MAX_MOVES, legal_moves
 from solver.engine.core.position import (
+    EXACT,
     POSITION,
     Game,
     Position,
@@ -19,22 +21,23 @@ from solver.engine.core.position import (
     source_of,
     target_of,
 )
-from solver.engine.core.table import KEY, Terms, compute_key, random_terms
 from solver.engine.lines.detours import straighten
 
 _REACH = 200  # moves that are replayed to see whether a line does without one
 _WANDERING = 3  # moves for each card, in a line that only the depth-first search would make
+_STRAIGHTENINGS = 2
 _GLANCE = np.uint64(255)
 _Work: TypeAlias = Record
-_WORK = fields(here=POSITION, trial=POSITION, key=KEY, moves=(np.int32, MAX_MOVES), replayed=(np.int32, _REACH))
+_WORK = fields(here=POSITION, trial=POSITION, sums=SUMS, moves=(np.int32, MAX_MOVES), replayed=(np.int32, _REACH))
 
 
 def tidy(game: Game, root: Position, line: Array, in_time: Callable[[], bool]) -> Array:
     """The same win, shorter where that is easy. The moves need not name their cards."""
     work, keys = record(_WORK), np.empty(len(line) + 1, np.uint64)
+    passes = 0
     while True:
-        before = len(line)
-        if before > _WANDERING * game.cards:
+        before, passes = len(line), passes + 1
+        if before > _WANDERING * game.cards and passes <= _STRAIGHTENINGS:
             _name_cards(game, random_terms(), root, line, keys, work)
             line = straighten(game, root, line, in_time)
         _name_cards(game, random_terms(), root, line, keys, work)
@@ -122,8 +125,8 @@ def _same_move(game: Game, work: _Work, wanted: int) -> int:
 
 @routine
 def _key(game: Game, terms: Terms, position: Position, work: _Work) -> Bits:
-    compute_key(game, terms, position, False, work.key)
-    return (work.key.low & ~_GLANCE) | _glance(game, position)
+    compute_key(game, terms, position, EXACT, work.sums)
+    return (work.sums.key.low & ~_GLANCE) | _glance(game, position)
 
 
 @kernel

@@ -45,6 +45,7 @@ from solver.engine.core.jit import Array, Record, fields, kernel, routine
 from solver.engine.core.position import ACE, FLOOR, POSITION, Game, Position, continues, face_up, rank
 
 MAX_DIGS = 16384
+DIGS_PER_POSITION = 4  # They take about as long, so counting them keeps time in step with the budget.
 _INDEX_SIZE = 16384
 EVERY_SUIT = 0x0001_0001_0001_0001  # Sets of cards have a bit for each loose_value: 16 for each suit.
 

@@ -1,9 +1,8 @@
-"""The complete search: depth first over every legal move, and the only source of `unwinnable`.
+"""The complete search: depth first over every legal move, in any game.
 
 A position is marked in the table when a move to it is first generated, and that move waits on a stack until it is
 played. So when the stack is empty, every marked position has had all its moves generated or was cut, and none is won.
-The cuts are all off without `pruning`: the symmetry in table.py, the bound in deadend.py and last_row.py, and
-commuting.py.
+The cuts are all off without `pruning`: the symmetry in core/keys.py, and the bound in deadend.py and last_row.py.
 """
 
 from typing import TypeAlias
@@ -12,11 +11,14 @@ import numpy as np
 
 from solver.engine.core.intrinsics import copy, prefetch
 from solver.engine.core.jit import Array, Record, entry, fields, kernel, routine
+from solver.engine.core.keys import KEY, SUMS, Terms, compute_key, key_after
 from solver.engine.core.movegen import MAX_MOVES, legal_moves
 from solver.engine.core.position import (
     DEAL,
     FLOOR,
+    IDENTICAL,
     POSITION,
+    SYMMETRIC,
     Game,
     Position,
     card_of,
@@ -29,16 +31,15 @@ from solver.engine.core.position import (
     play_deal,
     target_of,
 )
-from solver.engine.core.table import KEY, Key, Terms, compute_key, has_room, home, insert, shift_key
-from solver.engine.prover.commuting import deal_is_redundant
+from solver.engine.core.status import FULL, LOST, PAUSED, WON
+from solver.engine.core.table import has_room, home, insert
+from solver.engine.prover.deadend import DIGS_PER_POSITION
 from solver.engine.prover.last_row import CROSSING, can_cross, examined, is_lost
 
-PAUSED, WON, LOST, FULL = range(4)
-_DIGS_PER_POSITION = 4  # They take about as long, so counting them keeps time in step with the budget.
 _FEWEST_DIGS, _MOST_DIGS = 2000, 500_000  # for one question to the bound
 
 Frame: TypeAlias = Record
-FRAME = fields(position=POSITION, key=KEY, move=np.int64, first_waiting=np.int64)
+FRAME = fields(position=POSITION, move=np.int32, first_waiting=np.int32)
 Prover: TypeAlias = Record
 PROVER = fields(
     pruning=np.bool_,
@@ -50,6 +51,7 @@ PROVER = fields(
     endgame_start=np.int64,  # the count of positions then
     moves=(np.int32, MAX_MOVES),
     keys=(KEY, MAX_MOVES),
+    sums=SUMS,  # of the position that is being expanded
     dealt=POSITION,
     digs=CROSSING,
 )
@@ -61,8 +63,8 @@ def prove(game: Game, terms: Terms, prover: Prover, frames: Array, stack: Array,
     if prover.positions == 0:
         if is_won(game, frames[0].position):
             return WON
-        compute_key(game, terms, frames[0].position, prover.pruning, frames[0].key)
-        prover.marked += insert(table, frames[0].key)
+        compute_key(game, terms, frames[0].position, _likeness(prover), prover.sums)
+        prover.marked += insert(table, prover.sums.key)
         _expand(game, terms, prover, frames[0], stack, table)
     while prover.waiting:
         if prover.positions >= until:
@@ -85,13 +87,11 @@ def prove(game: Game, terms: Terms, prover: Prover, frames: Array, stack: Array,
         ask = prover.pruning and move != DEAL and (unmarked or not is_reversible(parent.position, move))
         if ask and _is_dead_end(game, prover, child.position):
             continue
+        compute_key(game, terms, child.position, _likeness(prover), prover.sums)
         if unmarked:
-            compute_key(game, terms, child.position, prover.pruning, child.key)
-            if not insert(table, child.key):
+            if not insert(table, prover.sums.key):
                 continue
             prover.marked += 1
-        else:
-            _key_after(game, terms, prover, parent, move, child.key)
         prover.depth += 1
         if parent.position.undealt:
             prover.endgame_depth, prover.endgame_start = prover.depth, prover.positions
@@ -109,12 +109,12 @@ def _expand(game: Game, terms: Terms, prover: Prover, frame: Frame, stack: Array
     while shifts and not is_shift(moves[shifts - 1]):
         shifts -= 1
     for index in range(shifts):
-        _key_after(game, terms, prover, frame, moves[index], prover.keys[index])
+        key_after(game, terms, position, _likeness(prover), prover.sums, moves[index], prover.keys[index])
         prefetch(table[home(table, prover.keys[index].high)])
     # Deals and removals change many links, so their positions are marked when they are played. Weighing the deal here
     # fills the wait for the table.
     for index in range(shifts, count):
-        if moves[index] != DEAL or not (prover.pruning and _deal_is_cut(game, prover, position, shifts)):
+        if moves[index] != DEAL or not (prover.pruning and _deal_is_cut(game, prover, position)):
             stack[waiting] = moves[index]
             waiting += 1
     for index in range(shifts):
@@ -131,11 +131,9 @@ def _expand(game: Game, terms: Terms, prover: Prover, frame: Frame, stack: Array
 
 
 @kernel
-def _deal_is_cut(game: Game, prover: Prover, position: Position, shifts: int) -> bool:
+def _deal_is_cut(game: Game, prover: Prover, position: Position) -> bool:
     if position.undealt > game.columns and not can_cross(game, position.undealt - game.columns):
         return False
-    if deal_is_redundant(game, position, prover.moves, shifts):
-        return True
     copy(prover.dealt, position)
     play_deal(game, prover.dealt)
     return _is_dead_end(game, prover, prover.dealt)
@@ -145,16 +143,15 @@ def _deal_is_cut(game: Game, prover: Prover, position: Position, shifts: int) ->
 def _is_dead_end(game: Game, prover: Prover, position: Position) -> bool:
     """Ask the bound, for no more work than the search has done so far, and count its digs as positions."""
     digs, earlier = prover.digs, examined(prover.digs)
-    effort = min(_FEWEST_DIGS + _DIGS_PER_POSITION * prover.positions, _MOST_DIGS)
+    effort = min(_FEWEST_DIGS + DIGS_PER_POSITION * prover.positions, _MOST_DIGS)
     lost = is_lost(game, position, digs, effort)
-    prover.positions += examined(digs) // _DIGS_PER_POSITION - earlier // _DIGS_PER_POSITION
+    prover.positions += examined(digs) // DIGS_PER_POSITION - earlier // DIGS_PER_POSITION
     return lost
 
 
 @kernel
-def _key_after(game: Game, terms: Terms, prover: Prover, frame: Frame, move: int, key: Key) -> None:
-    key.low, key.high = frame.key.low, frame.key.high
-    shift_key(game, terms, frame.position, prover.pruning, move, key)
+def _likeness(prover: Prover) -> int:
+    return SYMMETRIC if prover.pruning else IDENTICAL
 
 
 @kernel

@@ -74,7 +74,7 @@ class Format1Decoder(Decoder):
     def _possible(self, deal: int, seconds: float, rows: NDArray[np.void], played_in: PassRow) -> bool:
         verdicts, positions = rows["verdict"], rows["positions"]
         impossible = (verdicts > LOST) | (rows["replayed"] > (verdicts == WON))
-        impossible |= (positions < 0) | (positions > played_in.settings.budget_in_force + _OVERSHOOT)
+        impossible |= (positions < 0) | (positions > (played_in.settings.budget or 0) + _OVERSHOOT)
         # Zeroed bytes read as deals that were given up unsearched. That takes a clock, and no opening search.
         if not (played_in.time_limit and played_in.engine == "dfs"):
             impossible |= (verdicts == UNKNOWN) & ((positions == 0) | self._blind)
@@ -91,7 +91,7 @@ def claimed_span(values: Sequence[Any]) -> range | None:
 
 def _ran_out(rows: NDArray[np.void], played_in: PassRow) -> NDArray[np.uint8]:
     """The limit of each unknown deal. It was not kept, so only a spent budget shows."""
-    spent = rows["positions"][rows["verdict"] == UNKNOWN] >= played_in.settings.budget_in_force
+    spent = rows["positions"][rows["verdict"] == UNKNOWN] >= (played_in.settings.budget or 0)
     return np.where(spent, _BUDGET, _UNRECORDED).astype(np.uint8)
 
 

@@ -56,6 +56,7 @@ def package(tmp_path):
     return package
 
 
+@pytest.mark.slow
 def test_a_full_disk_neither_fails_a_run_nor_leaves_old_code_in_use(package):
     package.define(2)
     assert package.run(full_disk=True) == (2, True)
@@ -63,6 +64,7 @@ def test_a_full_disk_neither_fails_a_run_nor_leaves_old_code_in_use(package):
     assert package.run() == (2, False)
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_built_again(package):
     (path,) = package.folder.glob("cache/*/*")
     path.write_bytes(path.read_bytes()[:-100])

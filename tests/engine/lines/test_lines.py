@@ -38,6 +38,7 @@ def test_tidying_takes_out_moves_that_are_taken_back():
     assert len(tidied) <= len(line)
 
 
+@pytest.mark.slow
 def test_depth_first_lines_come_out_short_and_without_loops():
     searcher, long_lines = Searcher(PRESETS["wisp"], Settings(engine="dfs", budget=30_000)), 0
     for board in deal_boards(PRESETS["wisp"], 1, 60):
@@ -49,6 +50,7 @@ def test_depth_first_lines_come_out_short_and_without_loops():
     assert long_lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", PRESETS)
 def test_shortening_gives_a_shorter_win(game):
     searcher = Searcher(PRESETS[game], Settings(budget=50_000))
@@ -59,6 +61,7 @@ def test_shortening_gives_a_shorter_win(game):
     assert length(shorter) < length(line)
 
 
+@pytest.mark.slow
 def test_tidying_and_shortening_keep_the_win_under_any_rules():
     rng, wins = random.Random(5), 0
     for _ in range(200):

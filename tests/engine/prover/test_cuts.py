@@ -29,6 +29,7 @@ def wander(rng, board, moves):
     return board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stock", [0, 1, 2, 3, None], ids=lambda stock: f"stock {stock}")
 def test_pruning_changes_no_verdict(stock):
     rng, tally = random.Random(stock or 7), Counter()
@@ -47,6 +48,7 @@ def test_pruning_changes_no_verdict(stock):
     assert min(tally[Verdict.WINNABLE], tally[Verdict.UNWINNABLE], tally["cut"]) > 200
 
 
+@pytest.mark.slow
 def test_the_bound_passes_every_position_that_was_reached_backwards_from_a_win():
     rng, tally = random.Random(2), Counter()
     for _ in range(1500):
@@ -72,6 +74,7 @@ FULL_SIZE = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "count"), FULL_SIZE, ids=[rules.name for rules, _ in FULL_SIZE])
 def test_no_cut_touches_a_winning_line(rules, count):
     finder = Searcher(rules, Settings(budget=50_000, pruning=False))
@@ -84,6 +87,7 @@ def test_no_cut_touches_a_winning_line(rules, count):
             count -= 1
 
 
+@pytest.mark.slow
 def test_no_cut_touches_the_line_of_a_hard_deal():
     prover = Searcher(PRESETS["wisp"], Settings(budget=20_000, engine="dfs"))
     for board, moves in hard_wins():
