@@ -36,10 +36,10 @@ class Recipe(NamedTuple):
     pool: int  # deals to draw them from
 
 
+# Tarantula's search sees only the deals that playouts lose. A fit to all deals makes it worse on those.
 RECIPES = {
     ("wisp", "win"): Recipe(50, 24, 30_000, 12_000),
     ("spiderette", "win"): Recipe(30, 20, 40_000, 4_000),
-    ("tarantula", "win"): Recipe(30, 30, 20_000, 40_000),
     ("spider", "win"): Recipe(80, 24, 80_000, 8_000),
     ("spider-2", "win"): Recipe(30, 50, 10_000, 20_000),
     ("tarantula-colour", "win"): Recipe(30, 14, 40_000, 4_000),
