@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from solver.engine.core.jit import Array, Record, record
+from solver.engine.core.jit import Array, record
 from solver.engine.core.links import ON_HIDDEN, Lies
 from solver.engine.core.position import (
     CARDS,
@@ -19,6 +19,8 @@ from solver.engine.core.position import (
     POSITION,
     REMOVE,
     SYMMETRIC,
+    Game,
+    Position,
 )
 from solver.game.board import Board
 from solver.game.cards import Card
@@ -46,7 +48,7 @@ def count_kinds(rules: Rules, match: Match) -> int:
 
 
 @cache
-def pack_rules(rules: Rules) -> Record:
+def pack_rules(rules: Rules) -> Game:
     game = record(GAME)
     game.columns, game.cards, game.king = rules.columns, rules.cards, rules.ranks
     game.automatic, game.deal_on_empty = rules.removal is Removal.AUTOMATIC, rules.deal_on_empty
@@ -77,7 +79,7 @@ def _names(rules: Rules) -> Array:
     return np.hstack([names, names | HIDDEN])
 
 
-def _link_kinds(game: Record) -> Array:
+def _link_kinds(game: Game) -> Array:
     cards, links = np.arange(CARDS, dtype=np.int16)[:, None], np.arange(LINKS, dtype=np.int16)
     card_ranks, link_ranks = cards & 15, links & 15
     gap = link_ranks - card_ranks
@@ -91,13 +93,13 @@ def _link_kinds(game: Record) -> Array:
     return 16 * lies + card_ranks
 
 
-def pack_board(board: Board) -> Record:
+def pack_board(board: Board) -> Position:
     """The position of a board on which every card is known."""
     return _pack_board(board).copy()
 
 
 @lru_cache(64)  # Solving, tidying and shortening each start from the board.
-def _pack_board(board: Board) -> Record:
+def _pack_board(board: Board) -> Position:
     *columns, stock = _name_cards(board)
     position = record(POSITION)
     below, top, head = position.below, position.top, position.head
@@ -132,7 +134,7 @@ def _name_cards(board: Board) -> list[list[int]]:
     return codes
 
 
-def unpack_board(rules: Rules, position: Record, seed: int | None = None) -> Board:
+def unpack_board(rules: Rules, position: Position, seed: int | None = None) -> Board:
     cards, below = card_codes(rules), position["below"].tolist()
     columns, hidden = [], []
     for link in position["top"][: rules.columns].tolist():

@@ -6,9 +6,9 @@ import numpy as np
 from numpy import uint32
 
 from solver.engine.core.intrinsics import LANES
-from solver.engine.core.jit import Array, Record, entry, kernel
+from solver.engine.core.jit import Array, entry, kernel
 from solver.engine.core.packing import pack_rules, unpack_board
-from solver.engine.core.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION
+from solver.engine.core.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION, Game, Position
 from solver.game.board import Board
 from solver.game.rules import FIRST_TWISTER_SEED, MS_OFFSET, Rules
 
@@ -45,7 +45,7 @@ def _ms_number(seed: int) -> int:
 
 
 @entry
-def _deal(game: Record, ms_number: int, words: Array, state: Array, packs: Array, positions: Array) -> None:
+def _deal(game: Game, ms_number: int, words: Array, state: Array, packs: Array, positions: Array) -> None:
     for start in range(0, len(positions), _ABREAST):
         count = min(_ABREAST, len(positions) - start)
         if ms_number:
@@ -60,7 +60,7 @@ def _deal(game: Record, ms_number: int, words: Array, state: Array, packs: Array
 
 
 @kernel
-def _shuffle_like_freecell(game: Record, number: int, pack: Array) -> None:
+def _shuffle_like_freecell(game: Game, number: int, pack: Array) -> None:
     # FreeCell orders a single deck by rank, and then as clubs, diamonds, hearts, spades.
     by_rank = game.cards == 52 and game.king == 13
     for index in range(game.cards):
@@ -114,7 +114,7 @@ def _stir(row: Array, previous: Array, count: int, factor: int, addend: int, per
 
 
 @kernel
-def _shuffle_with_twisters(game: Record, count: int, state: Array, packs: Array) -> None:
+def _shuffle_with_twisters(game: Game, count: int, state: Array, packs: Array) -> None:
     # A shuffle draws fewer than _WORDS - _TWIST_OFFSET words, so no output depends on a word already replaced.
     for index in range(2 * (game.cards - 1)):
         _draw(state[index], state[index + 1], state[index + _TWIST_OFFSET], count)
@@ -147,7 +147,7 @@ def _draw(row: Array, following: Array, distant: Array, count: int) -> None:
 
 
 @kernel
-def _name_twins(game: Record, pack: Array, unused: Array) -> None:
+def _name_twins(game: Game, pack: Array, unused: Array) -> None:
     """Give identical cards their own bytes, in the order in which they are dealt, just as pack_board does."""
     for card in range(CARDS):
         unused[card] = card
@@ -158,7 +158,7 @@ def _name_twins(game: Record, pack: Array, unused: Array) -> None:
 
 
 @kernel
-def _lay_out(game: Record, pack: Array, position: Record) -> None:
+def _lay_out(game: Game, pack: Array, position: Position) -> None:
     """Deal a shuffled pack, from its end, onto a zeroed position."""
     last = game.cards - 1
     for index in range(game.laid_out):

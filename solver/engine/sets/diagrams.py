@@ -27,6 +27,7 @@ from solver.engine.sets.labels import (
 )
 
 Set: TypeAlias = int
+Edge: TypeAlias = Record
 EDGE = fields(label=np.int32, rest=np.int32)
 ENTRY = fields(hash=np.int32, node=np.int32)
 Node: TypeAlias = Record
@@ -55,6 +56,7 @@ HEADER = NODE.itemsize // WORD
 EMPTY, END = 0, HEADER  # the set with no member, and the level below the Aces
 UNKNOWN = -1
 
+Memo: TypeAlias = Record
 MEMO = fields(node=np.int32, operation=np.int32, argument=np.int32, result=np.int32)
 UNITE, MEETS, FLOORS, LEAVING, UNFINISHED, CLOSE, STEP, LIFT, MOVED, PILE, LANDING, ROW, REMOVAL = range(1, 14)
 RUNNING, OUT_OF_WORK, OUT_OF_ROOM, TOO_WIDE = range(4)
@@ -97,7 +99,7 @@ def size_of(diagrams: Diagrams, members: Set) -> int:
 
 
 @kernel
-def edge_at(diagrams: Diagrams, members: Set, place: int) -> Record:
+def edge_at(diagrams: Diagrams, members: Set, place: int) -> Edge:
     return _edge_at(diagrams.arena, members + HEADER + place)
 
 
@@ -138,7 +140,7 @@ def remember(diagrams: Diagrams, operation: int, members: Set, argument: int, re
 
 
 @kernel
-def _memo_for(diagrams: Diagrams, operation: int, members: Set, argument: int) -> Record:
+def _memo_for(diagrams: Diagrams, operation: int, members: Set, argument: int) -> Memo:
     """The memos of nodes that were made together lie together."""
     start = scale(scramble((argument << 4) | operation), diagrams.memos_size)
     return _memo_at(diagrams.memos, (start + (members >> 3)) & (diagrams.memos_size - 1))

@@ -34,11 +34,13 @@ from solver.engine.sets.shifts import NO_RUNS, leaving_floor, lift, step, taking
 
 MAX_ARRIVALS = 4096
 
+Arrival: TypeAlias = Record
+ARRIVAL = fields(face=np.int64, members=np.int64)
 Table: TypeAlias = Record
 TABLE = fields(
     layout=LAYOUT,
     arrival_count=np.int64,
-    arrivals=(fields(face=np.int64, members=np.int64), MAX_ARRIVALS),
+    arrivals=(ARRIVAL, MAX_ARRIVALS),
     diagrams=DIAGRAMS,
 )
 
@@ -130,7 +132,7 @@ def _deal(game: Game, table: Table, face: Face, members: Set) -> None:
 
 
 @kernel
-def _land(game: Game, table: Table, arrival: Record, column: int, card: int, reach: int) -> None:
+def _land(game: Game, table: Table, arrival: Arrival, column: int, card: int, reach: int) -> None:
     """Split an arrival by what a dealt card lands on. On a parent or a floor it is loose, and otherwise an anchor."""
     diagrams, layout, face, members = table.diagrams, table.layout, arrival.face, arrival.members
     anchor, floor = anchor_of(layout, face, column), floor_link(game, layout, face, column)

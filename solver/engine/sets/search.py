@@ -23,6 +23,7 @@ from solver.engine.sets.shifts import close
 NO_ARC = 0
 _ROW_ORDER = 64  # more than there are cards to dig off and runs to remove
 
+FaceEntry: TypeAlias = Record
 FACE_ENTRY = fields(face=np.int64, members=np.int32, last_arc=np.int32, next=np.int32)
 ARC = fields(source=np.int32, previous=np.int32)  # a face that passed something new to this one
 
@@ -80,7 +81,7 @@ def _plant_root(game: Game, search: Search, graph: Graph) -> None:
 
 
 @kernel
-def _expand(game: Game, search: Search, graph: Graph, entry: Record) -> None:
+def _expand(game: Game, search: Search, graph: Graph, entry: FaceEntry) -> None:
     """If the diagrams stop half way, this does no harm when it is done again."""
     table, number = search.table, graph.index[index_slot(graph, entry.face)] - 1
     closed = close(table.diagrams, entry.members, context_of(game, table, entry.face))
