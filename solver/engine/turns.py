@@ -78,28 +78,22 @@ class Searches:
         proof = self._proof = self._proof or Proof(
             resources.game, self._root, settings.pruning, self._prover_memory, self._check
         )
+        looks = settings.engine == "auto" and self._root["undealt"]  # An endgame at the root has the finder's turns.
         while proof.status == PAUSED and spent < positions:
             self._check()
             spent += proof.advance(SLICE)
             # Depth first, a won endgame can hide among millions of rearrangements. So each time that the prover's stay
             # in one endgame doubles, the finder looks at it.
             slices = proof.spent_in_endgame // SLICE
-            if (
-                settings.engine == "auto"
-                and proof.status == PAUSED
-                and slices.bit_count() == 1
-                and self._root["undealt"]
-            ):
+            if looks and proof.status == PAUSED and slices.bit_count() == 1:
                 line, endgame = proof.endgame()
                 looked, _, rest = self._find(resources.schedule.for_endgame(slices * SLICE // 2), [endgame], allowed)
                 spent += looked
                 if rest is not None:
                     return Result(Verdict.WINNABLE, spent, np.concatenate([line, rest]))
-        return (
-            Result(Verdict.WINNABLE, spent, proof.line)
-            if proof.status == WON
-            else Result.of_status(spent, proof.status)
-        )
+        if proof.status == WON:
+            return Result(Verdict.WINNABLE, spent, proof.line)
+        return Result.of_status(spent, proof.status)
 
     def _explore(self, positions: int, allowed: int) -> Result:
         resources, spent = self._resources, 0

@@ -63,7 +63,7 @@ def _describe_mistake(analysis: Analysis, mistake: Mistake) -> str:
 def _reach(furthest: Furthest) -> tuple[int, int, int, int]:
     """The runs finished, the runs in the pack, and the cards left face down and in the stock."""
     end = furthest.end
-    runs = end.rules.cards // end.rules.ranks
+    runs = end.rules.runs
     return runs - len(end.cards) // end.rules.ranks, runs, sum(end.hidden), len(end.stock)
 
 

@@ -197,7 +197,7 @@ class _Draft:
                 if other.rank == card.rank:
                     return spare.pop(index)
             counts = Counter(other.rank for other in typed)
-            short = [RANKS[rank] for rank in range(1, rules.ranks + 1) if counts[rank] < rules.cards // rules.ranks]
+            short = [RANKS[rank] for rank in range(1, rules.ranks + 1) if counts[rank] < rules.runs]
             missing = f"; too few of {' '.join(short)}" if short and UNSEEN not in typed else ""
             raise BadInput(f"more cards of rank {RANKS[card.rank]} than the pack has{missing}")
 

@@ -62,7 +62,7 @@ def _game(solution: Solution) -> dict[str, Any]:
         "stock": [as_typed(card.face, board) for card in board.stock],
         "done": _earlier_runs(board),
         "ranks": board.rules.ranks,
-        "runs": board.rules.cards // board.rules.ranks,
+        "runs": board.rules.runs,
         "steps": [
             {
                 "heading": f"Move {number} of {length}" if number else "Run finished",

@@ -87,8 +87,10 @@ class Rules:
             raise BadInput(f"suits must be 1 to 4 of the letters {SUITS}, not {self.suits!r}")
         if not 2 <= self.ranks <= 13:
             raise BadInput(f"ranks must be from 2 to 13, not {self.ranks}")
-        if (runs := self.decks * len(self.suits)) > MAX_RUNS:
-            raise BadInput(f"decks and suits make {runs} runs, and the limit is {MAX_RUNS}: two decks of four suits")
+        if self.runs > MAX_RUNS:
+            raise BadInput(
+                f"decks and suits make {self.runs} runs, and the limit is {MAX_RUNS}: two decks of four suits"
+            )
         if sum(self.depths) > self.cards:
             raise BadInput(f"depths need {sum(self.depths)} cards, but decks, suits and ranks make {self.cards}")
 
@@ -114,7 +116,7 @@ class Rules:
 
     @property
     def cards(self) -> int:
-        return self.decks * len(self.suits) * self.ranks
+        return self.runs * self.ranks
 
     @property
     def runs(self) -> int:

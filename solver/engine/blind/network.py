@@ -32,7 +32,6 @@ NETWORK = fields(inputs=(np.int16, (FEATURES, UNITS)), outputs=(np.int16, (2, UN
 
 # A move changes two columns, and the same columns keep coming back, so each column's share of the sums is remembered.
 _REMEMBERED = 32
-_Column: TypeAlias = Record
 _COLUMN = fields(sums=(np.int16, UNITS), key=np.uint64, outline=OUTLINE)
 Judge: TypeAlias = Record
 JUDGE = fields(
