@@ -26,14 +26,26 @@ _BATCH, _FEWEST_GAMES = 8, 100
 _EFFORT = 2_500_000  # positions judged, or about a second. A clock would give other answers on other machines.
 
 
-def hint(board: Board, *, use_known: bool = False, jobs: int | None = None) -> Hint:
-    """What the blind player does next. Hidden cards that the board names are ignored, unless `use_known`."""
+def hint(
+    board: Board,
+    *,
+    strength: str = DEFAULT_STRENGTH,
+    chance: bool = True,
+    use_known: bool = False,
+    jobs: int | None = None,
+) -> Hint:
+    """What the blind player does next. Hidden cards that the board names are ignored, unless `use_known`.
+
+    Nearly all of the time goes on the `chance` of winning.
+    """
     shown = require_settled(board) if use_known else concealed(require_settled(board))
     if concealed(board).unseen > sum(board.hidden) + len(board.stock):
         raise BadInput("a face-up card is unseen (??); name it")
-    player = Player(board.rules, strength=DEFAULT_STRENGTH).start_blind()
+    player = Player(board.rules, strength=strength).start_blind()
     with stopping(player):
         steps = interruptibly(partial(_steps_to_new_card, player, shown))
+        if not chance:
+            return Hint(shown, steps)
         tally = _try_out(player, shown, jobs)
     low, high = tally.interval(_CONFIDENCE) if shown.unseen else (tally.won, tally.won)
     return Hint(shown, steps, tally.deals, tally.won, low, high)

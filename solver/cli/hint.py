@@ -2,6 +2,7 @@ import click
 
 from solver.api import hint as api
 from solver.cli.options import Selection, deal_options, jobs_option, moves_option, output_options
+from solver.engine.blind.strengths import DEFAULT_STRENGTH, STRENGTHS
 from solver.formats.hint import write_hint_json, write_hint_text
 from solver.formats.output import open_output
 from solver.game.referee import replay
@@ -10,11 +11,26 @@ from solver.game.referee import replay
 @click.command()
 @deal_options(count_help=None)
 @moves_option
+@click.option(
+    "--strength",
+    type=click.Choice(list(STRENGTHS), case_sensitive=False),
+    default=DEFAULT_STRENGTH,
+    show_default=True,
+    help="How hard the blind player thinks.",
+)
+@click.option("--chance/--no-chance", default=True, help="--no-chance gives the moves alone, which is far quicker.")
 @click.option("--use-known", is_flag=True, help="Use the hidden cards that the board names: you saw them, and undid.")
 @output_options("text", "json")
 @jobs_option
 def hint(
-    selection: Selection, moves: str | None, use_known: bool, form: str, output: str | None, jobs: int | None
+    selection: Selection,
+    moves: str | None,
+    strength: str,
+    chance: bool,
+    use_known: bool,
+    form: str,
+    output: str | None,
+    jobs: int | None,
 ) -> None:
     """Tell the next move without looking at hidden cards.
 
@@ -28,5 +44,5 @@ def hint(
     """
     board = replay(*selection.game(moves, allow_unseen=True)).end
     with open_output(output) as stream:
-        advice = api.hint(board, use_known=use_known, jobs=jobs)
+        advice = api.hint(board, strength=strength, chance=chance, use_known=use_known, jobs=jobs)
         (write_hint_json if form == "json" else write_hint_text)(advice, stream)

@@ -18,7 +18,8 @@ def write_hint_text(hint: Hint, stream: TextIO) -> None:
         page.paragraph("No way was found to turn a card, deal a row or finish a run, so the blind player resigns.")
     else:
         page.line(hint.board, hint.steps)
-        page.paragraph(_describe_chance(hint))
+        if hint.games:
+            page.paragraph(_describe_chance(hint))
 
 
 def _describe_chance(hint: Hint) -> str:

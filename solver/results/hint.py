@@ -17,15 +17,16 @@ class Hint:
 
     board: Board
     steps: tuple[Step, ...]
-    games: int
-    wins: int
-    low: float
-    high: float
+    games: int = 0
+    wins: int = 0
+    low: float = 0.0
+    high: float = 1.0
 
     @property
     def move(self) -> Move | None:
         return self.steps[0].move if self.steps else None
 
     @property
-    def win_chance(self) -> float:
-        return self.wins / self.games
+    def win_chance(self) -> float | None:
+        """None if it was not asked for."""
+        return self.wins / self.games if self.games else None

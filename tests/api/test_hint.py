@@ -10,6 +10,7 @@ import pytest
 import solver
 from solver import PRESETS, BadInput, Verdict
 from solver.engine.blind.player import BlindPlayer
+from solver.engine.blind.strengths import STRENGTHS
 from solver.game.cards import UNSEEN
 from solver.game.pack import completed, concealed
 from tests.support.commands import refusal, run, run_json
@@ -118,6 +119,21 @@ def test_the_command_gives_a_move_and_a_chance():
     text = run("hint wisp --seed 1").stdout
     assert f"{record['win_chance']:.0%}" in text
     assert "<JD>" not in text
+
+
+@pytest.mark.parametrize("strength", STRENGTHS)
+def test_the_move_alone_is_that_of_the_strength_asked_for(strength, first_decisions):
+    for board in solver.deals("wisp", 1, 5):
+        advice = solver.hint(board, strength=strength, chance=False)
+        assert tuple(step.move for step in advice.steps) == first_decisions(BlindPlayer(board.rules, strength), board)
+        assert (advice.win_chance, advice.games) == (None, 0)
+
+
+def test_the_command_can_leave_out_the_chance():
+    (record,) = run_json("hint wisp --seed 1 --no-chance --strength quick")
+    assert record["move"]
+    assert record["win_chance"] is None
+    assert "%" not in run("hint wisp --seed 1 --no-chance").stdout
 
 
 def test_a_finished_game_has_no_move():
