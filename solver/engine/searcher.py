@@ -11,7 +11,9 @@ import numpy as np
 from solver.engine.core.jit import Array
 from solver.engine.core.memory import Evicted, Share
 from solver.engine.core.packing import pack_board, pack_line, unpack_line
+from solver.engine.core.position import Position
 from solver.engine.core.shuffle import deal_positions
+from solver.engine.finder.attempts import NO_LINE
 from solver.engine.lines.detours import straighten
 from solver.engine.lines.shorten import shorten, shortening_size
 from solver.engine.lines.tidy import tidy
@@ -54,17 +56,16 @@ class Searcher:
     def solve_seeds(self, first: int, count: int, lines_for: Sequence[int] = ()) -> Outcomes:
         """What `solve` gives for each seed. Deals that the schedule's opening wins never leave compiled code."""
         outcomes = Outcomes(np.full(count, WON, np.uint8), np.zeros(count, np.int64), np.zeros(count, np.uint8), {})
-        wanted = np.zeros(count, np.bool_)
-        wanted[list(lines_for)] = True
         for seed, roots in deal_positions(self._resources.rules, first, count):
-            place = seed - first
-            while len(roots):
-                won, opening = self._open(roots, wanted[place:], outcomes.positions[place:])
-                place += won
-                if won < len(roots):
-                    result = decide(self._resources, roots[won], self._resources.budget, opening=opening)
-                    _note(outcomes, place, result, wanted[place])
-                roots, place = roots[won + 1 :], place + 1
+            start = seed - first
+            outcomes.positions[start : start + len(roots)], lengths, moves = self._open(roots)
+            ends = np.maximum(lengths, 0).cumsum()
+            for place in lines_for:
+                if 0 <= (index := place - start) < len(roots) and lengths[index] != NO_LINE:
+                    outcomes.lines[place] = unpack_line(moves[ends[index] - lengths[index] : ends[index]])
+            for index in np.flatnonzero(lengths == NO_LINE).tolist():
+                result = self._go_on(roots[index], int(outcomes.positions[start + index]))
+                _note(outcomes, start + index, result, start + index in lines_for)
         return outcomes
 
     def tidy(self, board: Board, moves: tuple[Move, ...], seconds_used: float = 0) -> tuple[Move, ...]:
@@ -83,15 +84,18 @@ class Searcher:
                     in_time = self._timer(seconds_used)
                     return unpack_line(shorten(resources.rules, root, pack_line(moves), positions, workspace, in_time))
 
-    def _open(self, roots: Array, wanted: Array, positions: Array) -> tuple[int, Result | None]:
-        """Play the opening on deal after deal. Return how many were won before one that is not, or is wanted."""
+    def _open(self, roots: Array) -> tuple[Array, Array, Array]:
+        """Play the schedule's opening on each deal, with the results of `Workspace.try_each`."""
         resources = self._resources
         if resources.settings.engine != "auto":
-            return 0, None
-        workspace = resources.small_workspace
-        won, line = workspace.try_each(resources.schedule.opening, resources.budget, roots, wanted, positions)
+            return np.zeros(len(roots), np.int64), np.full(len(roots), NO_LINE), pack_line(())
+        opened = resources.small_workspace.try_each(resources.schedule.opening, resources.budget, roots)
         resources.check()
-        return won, Result.of_attempts(int(positions[won]), line) if won < len(roots) else None
+        return opened
+
+    def _go_on(self, root: Position, spent: int) -> Result:
+        """Decide a deal of a batch that the opening did not win."""
+        return decide(self._resources, root, self._resources.budget, opening=Result.of_attempts(spent, None))
 
     def _timer(self, seconds_used: float) -> Callable[[], bool]:
         """A function that says whether a deal has time left, and raises Stopped when the searcher is."""

@@ -14,7 +14,8 @@ from solver.engine.finder.search import find, write_line
 from solver.engine.finder.seen import SLOTS_PER_NODE
 from solver.engine.finder.stage import FINDER, ITEM, ITEMS_PER_NODE, NODE, Finder, Tree
 
-_NO_LINE = -1
+NO_LINE = -1
+_USUAL_LINE = 200  # moves; longer ones only fill a block's room sooner
 _TREE = Tree(
     nodes=(NODE, 1), items=(ITEM, ITEMS_PER_NODE), seen=(np.uint32, SLOTS_PER_NODE), visits=(np.uint32, COUNTS_PER_NODE)
 )
@@ -52,22 +53,24 @@ class Workspace:
         """Give the memory back, whoever still has a name for this workspace."""
         del self._tree, self._line
 
-    def try_each(
-        self, attempts: Attempts, budget: int, roots: Array, wanted: Array, positions: Array
-    ) -> tuple[int, Array | None]:
-        """Try deal after deal, noting the `positions` of each, up to the first that is not won or is `wanted`.
-
-        Return that deal's index, and its line if it is won.
-        """
-        return self._run(attempts, budget, roots, wanted, positions, stops_at_failure=True)
+    def try_each(self, attempts: Attempts, budget: int, roots: Array) -> tuple[Array, Array, Array]:
+        """Try every deal. Return the positions spent on each, each line's length or NO_LINE, and the lines in a row."""
+        positions, lengths = np.zeros((2, len(roots)), np.int64)
+        lines, done = [], 0
+        while done < len(roots):
+            room = np.empty(len(self._line) + _USUAL_LINE * (len(roots) - done), np.int32)
+            tried, used = self._run(attempts, budget, roots[done:], positions[done:], lengths[done:], room, False)
+            lines.append(room[:used])
+            done += tried
+        return positions, lengths, lines[0] if len(lines) == 1 else np.concatenate(lines)
 
     def win_any(self, attempts: Attempts, budget: int, roots: Array) -> tuple[int, int, Array | None]:
         """Try deal after deal until one is won. Return the positions spent on all, its index, and its line."""
-        wanted, positions = np.ones(len(roots), np.bool_), np.zeros(len(roots), np.int64)
-        index, line = self._run(
-            attempts, budget, np.asarray(roots, POSITION), wanted, positions, stops_at_failure=False
-        )
-        return int(positions.sum()), index, line
+        positions, lengths = np.zeros((2, len(roots)), np.int64)
+        tried, used = self._run(attempts, budget, np.asarray(roots, POSITION), positions, lengths, self._line, True)
+        if not tried or lengths[tried - 1] == NO_LINE:
+            return int(positions.sum()), tried, None
+        return int(positions.sum()), tried - 1, self._line[:used].copy()
 
     def try_one(self, attempts: Attempts, budget: int, root: Position) -> tuple[int, Array | None]:
         """The positions spent on one deal, and its line if it is won."""
@@ -75,12 +78,12 @@ class Workspace:
         return positions, line
 
     def _run(
-        self, attempts: Attempts, budget: int, roots: Array, wanted: Array, positions: Array, stops_at_failure: bool
-    ) -> tuple[int, Array | None]:
+        self, attempts: Attempts, budget: int, roots: Array, positions: Array, lengths: Array, lines: Array, one: bool
+    ) -> tuple[int, int]:
+        """Stop after `one` win, or when `lines` may lack room. Return how many deals were tried, and moves written."""
         self.finder.budget = budget
-        deals, work = (roots, wanted, positions), (self._playout, self.finder, self._line, *self._tree)
-        index, length = _try_each(self._game, *attempts, self._halt, stops_at_failure, *deals, *work)
-        return index, None if length == _NO_LINE else self._line[:length].copy()
+        deals, work = (roots, positions, lengths), (self._playout, self.finder, lines, *self._tree)
+        return _try_each(self._game, *attempts, self._halt, one, len(lines) - len(self._line), *deals, *work)
 
 
 @entry
@@ -89,32 +92,35 @@ def _try_each(
     styles: Array,
     whims: Array,
     halt: Array,
-    stops_at_failure: bool,
+    one: bool,
+    spare: int,
     roots: Array,
-    wanted: Array,
     positions: Array,
+    lengths: Array,
     playout: Playout,
     finder: Finder,
-    line: Array,
+    lines: Array,
     nodes: Array,
     items: Array,
     seen: Array,
     visits: Array,
 ) -> tuple[int, int]:
-    tree, budget = Tree(nodes, items, seen, visits), finder.budget
+    tree, budget, used = Tree(nodes, items, seen, visits), finder.budget, 0
     for index in range(len(roots)):
-        root, length = roots[index], 0 if is_won(game, roots[index]) else _NO_LINE
+        line = lines[used:]
+        root, length = roots[index], 0 if is_won(game, roots[index]) else NO_LINE
         finder.positions = 0
         for go in range(len(whims)):
-            if length == _NO_LINE and finder.positions < budget:
+            if length == NO_LINE and finder.positions < budget:
                 play_out(game, root, whims[go], playout, line)
                 finder.positions += playout.length
-                length = playout.length if is_won(game, playout.position) and finder.positions <= budget else _NO_LINE
+                length = playout.length if is_won(game, playout.position) and finder.positions <= budget else NO_LINE
         for attempt in range(len(styles)):
-            if length == _NO_LINE and finder.positions < budget:
+            if length == NO_LINE and finder.positions < budget:
                 winner = find(game, styles[attempt], root, halt, finder, tree)
-                length = write_line(game, styles[attempt], tree, winner, line) if winner else _NO_LINE
-        positions[index] = min(finder.positions, budget)
-        if stops_at_failure if length == _NO_LINE else wanted[index]:
-            return index, length
-    return len(roots), _NO_LINE
+                length = write_line(game, styles[attempt], tree, winner, line) if winner else NO_LINE
+        positions[index], lengths[index] = min(finder.positions, budget), length
+        used += max(length, 0)
+        if used > spare or (one and length != NO_LINE):
+            return index + 1, used
+    return len(roots), used
