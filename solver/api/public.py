@@ -15,7 +15,7 @@ from solver.api.verify import Verification, verify
 from solver.engine.player import Player
 from solver.engine.settings import Settings
 from solver.formats.board import format_board
-from solver.formats.moves import parse_moves
+from solver.formats.moves import parse_game, parse_moves
 from solver.formats.numbers import format_seed
 from solver.game.board import Board
 from solver.game.cards import Card
@@ -86,6 +86,7 @@ __all__ = [
     "is_won",
     "legal_moves",
     "parse_board",
+    "parse_game",
     "parse_moves",
     "play",
     "play_blind",

@@ -11,7 +11,7 @@ from click.shell_completion import CompletionItem
 
 from solver.api.blind import PLAYERS
 from solver.api.boards import deals, game_terms, require_one_game, require_seen, stream_boards
-from solver.api.moves import read_moves
+from solver.api.moves import load_history
 from solver.api.spool import Spool
 from solver.cli.destinations import check_files
 from solver.engine.blind.strengths import DEFAULT_STRENGTH, STRENGTHS
@@ -21,6 +21,7 @@ from solver.formats.output import format_named_by
 from solver.formats.rules import Terms, build_rules
 from solver.game.board import Board
 from solver.game.errors import BadInput
+from solver.game.history import History
 from solver.game.moves import Move
 from solver.game.rules import PRESETS, Removal, Rules
 
@@ -88,14 +89,22 @@ class Selection:
             raise BadInput("name a deal with GAME --seed N, such as 'wisp --seed 1', or with --board FILE")
         return deals(rules, self.seed or 1, self.count or 1), self.count or 1
 
-    def game(self, moves_file: str | None, allow_unseen: bool = False) -> tuple[Board, list[Move]]:
-        """One board, and the moves of --moves from it."""
-        if moves_file and self == Selection({}):
-            return read_moves(moves_file)
-        boards, count = self.boards(allow_unseen)
+    def history(self, moves: str | None) -> History:
+        """One board, and the moves of --moves from it. They may bring their own board, and name its unseen cards."""
+        if moves and self == Selection(self.terms):
+            return load_history(moves, None, self.terms)
+        boards, count = self.boards(allow_unseen=True)
         if count > 1:
             raise BadInput(f"this needs one board, and there are {count}")
-        return read_moves(moves_file, next(boards)) if moves_file else (next(boards), [])
+        return load_history(moves, next(boards), {}) if moves else History(next(boards))
+
+    def game(self, moves: str | None, allow_unseen: bool = False) -> tuple[Board, list[Move]]:
+        """The same as a board and moves, with every face-up card named."""
+        history = self.history(moves)
+        history.require_named()
+        if not allow_unseen:
+            require_seen(history.start)
+        return history.start, history.moves
 
 
 def _stack(command: Command, *decorators: Decorator) -> Command:
@@ -225,5 +234,8 @@ def output_options(*formats: str) -> Decorator:
 
 jobs_option = click.option("--jobs", type=Number("N", parse_count, 1, MAX_JOBS), help="Threads. [default: every core]")
 moves_option = click.option(
-    "--moves", type=FILE, metavar="FILE", help="Moves already played: an export, or one a line, such as 3>7 or deal."
+    "--moves",
+    type=FILE,
+    metavar="FILE",
+    help="Moves already played: a move list, an export or a saved game, or the moves themselves, as in '3>7 deal'.",
 )

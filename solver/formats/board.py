@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from solver.formats.cards import NO_SUIT, Typed, find_card, find_suit, parse_pile, parse_suit, words
+from solver.formats.cards import Typed, find_card, find_suit, parse_pile, parse_suit, words
 from solver.formats.printout import Narrated, plain_lines
 from solver.formats.rules import Terms, build_rules, format_terms, parse_terms, read_terms
 from solver.formats.source import Line, Lines, at, check_size
@@ -14,7 +14,7 @@ from solver.formats.words import plural
 from solver.game.board import Board
 from solver.game.cards import RANKS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
-from solver.game.pack import absent, removed_runs, surplus, whole_runs
+from solver.game.pack import NO_SUIT, absent, removed_runs, surplus, whole_runs
 from solver.game.referee import Table
 from solver.game.rules import Match, Rules, find_preset
 

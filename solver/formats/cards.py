@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from solver.game.cards import RANKS, SUIT_SIGNS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
-
-NO_SUIT = -1  # of a card typed as a rank alone
+from solver.game.pack import NO_SUIT
 
 _RANKS = {letter: rank for rank, letter in enumerate(RANKS) if rank} | {"1": 1, "10": 10, "11": 11, "12": 12, "13": 13}
 _SUITS = {sign: suit for signs in (SUITS, SUIT_SIGNS, "♧♤♡♢") for suit, sign in enumerate(signs)}
+_RANK = re.compile("10|[2-9atjqk]", re.IGNORECASE)
+_SUITED_CARD = re.compile(f"(?:{_RANK.pattern}|1)[{''.join(_SUITS)}]", re.IGNORECASE)
 _NOTHING = ("-", "\u2013", "\u2014", "empty", "(empty)", "none")
 _TIDY = str.maketrans({"\ufe0e": "", "\ufe0f": "", "\u200b": "", ",": " ", ";": " ", '"': " ", "|": " "})
 
@@ -36,6 +37,16 @@ def find_card(word: str) -> Card | None:
         if rank in _RANKS and suit in _SUITS:
             return Card(_RANKS[rank], _SUITS[suit])
     return None
+
+
+def find_cards(word: str) -> list[Card]:
+    """The card in a word, or the cards that were typed without spaces, as in kh10s. Empty if it is anything else."""
+    if card := find_card(word):
+        return [card]
+    for pattern in (_SUITED_CARD, _RANK):
+        if "".join(parts := pattern.findall(word)) == word:
+            return [parse_card(part) for part in parts]
+    return []
 
 
 def parse_card(word: str) -> Card:

@@ -2,13 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from solver.game.board import Board
-from solver.game.cards import UNSEEN, Card
+from solver.game.cards import RANKS, SUIT_SIGNS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
-from solver.game.rules import Rules
+from solver.game.rules import PRESETS, Rules
+
+NO_SUIT = -1  # of a card that is named by its rank alone
+
+
+class Place(NamedTuple):
+    """Where a card lies. The stock is the pile after the last column, and its next card has depth 0."""
+
+    pile: int
+    depth: int
 
 
 def surplus(rules: Rules, cards: Iterable[Card]) -> list[Card]:
@@ -75,3 +86,56 @@ def completed(board: Board, sample: int) -> Board:
         tuple(lacking.pop() if card == UNSEEN else card for card in pile) for pile in (*board.columns, board.stock)
     )
     return replace(board, columns=tuple(columns), stock=stock)
+
+
+def card_at(board: Board, place: Place) -> Card:
+    return (*board.columns, board.stock)[place.pile][place.depth]
+
+
+def is_called(card: Card, name: Card, board: Board) -> bool:
+    """Whether a player may mean this card of the board by that name."""
+    return name.rank == card.rank and (name.suit in (card.suit, NO_SUIT) or board.suitless)
+
+
+def put(board: Board, place: Place, card: Card) -> Board:
+    """The board with another card in that place. Nothing is checked."""
+    piles = [list(pile) for pile in (*board.columns, board.stock)]
+    piles[place.pile][place.depth] = card
+    *columns, stock = map(tuple, piles)
+    return replace(board, columns=tuple(columns), stock=stock, seed=None)
+
+
+def with_card(board: Board, place: Place, name: Card) -> Board:
+    """The board with the card of that name in an unseen place, if the pack can spare it."""
+    if name.suit == NO_SUIT and board.rules.suits_matter:
+        raise BadInput(f"{RANKS[name.rank]} needs a suit, because suits matter in {board.rules.name}")
+    board = replace(board, suitless=board.suitless or name.suit == NO_SUIT)
+    if board.suitless:
+        candidates = [card for card in absent(board.rules, board.cards) if card.rank == name.rank]
+    else:
+        board, candidates = _in_suit(board, name.suit), [name]
+    for card in candidates:
+        if not surplus(board.rules, cards := (named := put(board, place, card)).cards):
+            with suppress(BadInput):
+                removed_runs(board.rules, cards, board.removed)
+                return named
+    raise BadInput(_why_not(board, name))
+
+
+def _in_suit(board: Board, suit: int) -> Board:
+    """Spider with one suit or two takes the first suits that turn up."""
+    rules = board.rules
+    usual = PRESETS.get(rules.name, rules).suits
+    if SUITS[suit] in rules.suits or len(set(usual)) != len(set(rules.suits)):
+        return board
+    suits = list(dict.fromkeys([*(card.suit for card in board.cards if card != UNSEEN), *board.removed, suit]))
+    other = replace(rules, suits=usual).in_suits(suits)
+    return replace(board, rules=other) if all(SUITS[suit] in other.suits for suit in suits) else board
+
+
+def _why_not(board: Board, name: Card) -> str:
+    face = Card(name.rank, 0).face[:-1] + ("" if board.suitless else SUIT_SIGNS[name.suit])
+    if not (copies := sum(is_called(card, name, board) for card in board.rules.deck)):
+        suits = " ".join(SUIT_SIGNS[SUITS.index(letter)] for letter in dict.fromkeys(board.rules.suits))
+        return f"{face} cannot be there: the pack has A to {RANKS[board.rules.ranks]} in {suits}"
+    return f"{face} cannot be there: " + ("it has been seen already" if copies == 1 else f"all {copies} have been seen")
