@@ -11,10 +11,17 @@ from solver.formats.output import open_output
 @click.command()
 @deal_options(count_help=None)
 @moves_option
+@click.option("--spoilers/--no-spoilers", default=True, help="--no-spoilers shows no card that is still hidden.")
 @output_options("text", "json")
 @limit_options
 def analyze(
-    selection: Selection, moves: str | None, form: str, output: str | None, settings: Settings, jobs: int | None
+    selection: Selection,
+    moves: str | None,
+    spoilers: bool,
+    form: str,
+    output: str | None,
+    settings: Settings,
+    jobs: int | None,
 ) -> None:
     """Tell which moves keep the win, and which move lost it.
 
@@ -29,5 +36,5 @@ def analyze(
     board, played = selection.game(moves)
     with open_output(output) as stream:
         with progress_bar("positions") as advance:
-            analysis = api.analyze(board, played, settings, jobs=jobs, progress=advance)
+            analysis = api.analyze(board, played, settings, spoilers=spoilers, jobs=jobs, progress=advance)
         (write_analysis_json if form == "json" else write_analysis_text)(analysis, stream)

@@ -7,7 +7,7 @@ from typing import TextIO
 from solver.formats.board import format_board
 from solver.formats.records import Record, solution_record, step_record
 from solver.formats.text import Page
-from solver.formats.words import as_typed, describe_deal, describe_outcome, describe_step, numbered, plural
+from solver.formats.words import as_typed, describe_outcome, describe_step, numbered, plural
 from solver.results.analysis import Analysis, Furthest, Mistake, Option
 from solver.results.verdict import Verdict
 
@@ -18,22 +18,45 @@ _HEADINGS = {
 }
 
 
-def write_analysis_text(analysis: Analysis, stream: TextIO) -> None:
-    board, page = analysis.solution.board, Page(stream)
-    if analysis.played:
-        page.paragraph(f"# {describe_deal(analysis.start)}, after {_name_move(analysis, len(analysis.played))}")
-    page.board(board)
-    page.paragraph(describe_outcome(analysis.solution))
+def write_analysis_text(analysis: Analysis, stream: TextIO, spoilers: bool = True) -> None:
+    analysis, page = analysis if spoilers else analysis.without_spoilers(), Page(stream)
     if analysis.mistake:
-        page.paragraph(as_typed(_describe_mistake(analysis, analysis.mistake), board))
+        _write_mistake(analysis, analysis.mistake, page)
+    board = analysis.solution.board
+    if analysis.played:
+        page.paragraph(f"# The board now, after {_name_move(analysis, len(analysis.played))}")
+    page.board(board)
+    page.paragraph(_describe_outcome(analysis))
     for verdict, heading in _HEADINGS.items():
-        if options := [option for option in analysis.options if option.verdict is verdict]:
+        options = [option for option in analysis.options if option.verdict is verdict]
+        if options and analysis.verdict is not Verdict.UNWINNABLE:  # There, every move loses.
             page.paragraph(heading + as_typed(_list(options), board))
     if not analysis.options and board.cards:
         page.paragraph("There is no legal move.")
     if analysis.furthest:
         page.paragraph(_describe_furthest(analysis.furthest))
         page.line(board, analysis.furthest.line)
+
+
+def _write_mistake(analysis: Analysis, mistake: Mistake, page: Page) -> None:
+    page.paragraph(as_typed(_describe_mistake(analysis, mistake), analysis.start))
+    if mistake.board is None or mistake.alive_after is None:
+        return
+    board = mistake.board
+    page.paragraph(f"# The board before {_name_move(analysis, mistake.alive_after + 1)}")
+    page.board(board)
+    page.paragraph(as_typed(f"Any of these would have kept it alive:{_list(mistake.better)}", board))
+    # Some of those only put off the real choice, so show where one leads.
+    opening = min((option.as_seen_on(board) for option in mistake.better), key=lambda option: len(option.line))
+    if opening.line:
+        page.paragraph("One way to win begins:")
+        page.line(board, (opening.step, *opening.line))
+
+
+def _describe_outcome(analysis: Analysis) -> str:
+    text = describe_outcome(analysis.solution)
+    # The length of a line that was cut is not that of the win.
+    return text if analysis.spoilers else text.replace(f" in {plural(analysis.solution.length, 'move')}", "", 1)
 
 
 def _list(options: Iterable[Option]) -> str:
@@ -51,13 +74,13 @@ def _describe_mistake(analysis: Analysis, mistake: Mistake) -> str:
     if not lost:
         return "No move is to blame: the game was lost from the start."
     move = f"{_name_move(analysis, lost)}: {describe_step(analysis.played[lost - 1])}"
-    if alive == lost - 1:
-        return f"The game was lost by {move}\nAny of these would have kept it alive:{_list(mistake.better)}"
-    text = f"The game was lost at the latest by {move}\nEarlier positions are unknown; raise --budget to settle them."
-    if alive is None:
-        return text
-    when = f"after {_name_move(analysis, alive)}" if alive else "at the start"
-    return f"{text}\nIt could still be won {when}, by:{_list(mistake.better)}"
+    if mistake.pinned:
+        return f"The game was lost by {move}"
+    when = "the start" if alive is None else _name_move(analysis, alive + 1)
+    return (
+        f"The game was lost at the latest by {move}\n"
+        f"It may have been lost as early as {when}: a limit ran out on the positions between. Raise --budget."
+    )
 
 
 def _reach(furthest: Furthest) -> tuple[int, int, int, int]:
@@ -80,7 +103,8 @@ def _option_record(option: Option) -> Record:
     return {"move": step_record(option.step), "verdict": option.verdict, "line": list(map(step_record, option.line))}
 
 
-def write_analysis_json(analysis: Analysis, stream: TextIO) -> None:
+def write_analysis_json(analysis: Analysis, stream: TextIO, spoilers: bool = True) -> None:
+    analysis = analysis if spoilers else analysis.without_spoilers()
     record = solution_record(analysis.solution)
     record.setdefault("difficulty", None)
     record |= {"options": list(map(_option_record, analysis.options)), "mistake": None, "furthest": None}
@@ -91,6 +115,7 @@ def write_analysis_json(analysis: Analysis, stream: TextIO) -> None:
             "lost_after": mistake.lost_after,
             "alive_after": mistake.alive_after,
             "move": record["played"][mistake.lost_after - 1] if mistake.lost_after else None,
+            "board": format_board(mistake.board) if mistake.board else None,
             "better": list(map(_option_record, mistake.better)),
         }
     if furthest := analysis.furthest:

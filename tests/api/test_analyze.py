@@ -55,7 +55,7 @@ def test_the_losing_move_agrees_with_exhaustive_search():
         assert mistake.lost_after == list(map(truth, history)).index(Verdict.UNWINNABLE)
         if mistake.lost_after:
             before = history[mistake.alive_after]
-            assert mistake.alive_after == mistake.lost_after - 1
+            assert (mistake.alive_after, mistake.board) == (mistake.lost_after - 1, before)
             keeping = [move for move in legal_moves(before) if truth(play(before, move)) is Verdict.WINNABLE]
             assert [option.step.move for option in mistake.better] == keeping
             blamed += 1
