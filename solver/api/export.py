@@ -1,27 +1,19 @@
 """Write solutions out."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from typing import Literal, TextIO
+from typing import Literal, TextIO, get_args
 
 from solver.formats.html import write_html
+from solver.formats.layouts import LAYOUTS, Layout
 from solver.formats.output import format_named_by, open_output
-from solver.formats.records import write_csv, write_json, write_page_record
-from solver.formats.text import write_text
+from solver.formats.records import write_page_record
+from solver.formats.text import show_solutions
 from solver.game.errors import BadInput
 from solver.results.solution import Solution
 
 Format = Literal["text", "json", "csv", "html"]
-
-
-def _write_page(solutions: Iterable[Solution], stream: TextIO) -> None:
-    first = list(islice(solutions, 2))  # a second is enough to be refused
-    if not first:
-        raise BadInput("an HTML page replays one deal, and there is none")
-    write_html(first, stream)
-    write_page_record(first[0], stream)
 
 
 def export(
@@ -35,14 +27,31 @@ def export(
     Without `form`, the name's ending chooses it, or else it is JSON.
     The file is opened before the first solution is asked for, and replaced only after the last is written.
     """
-    writers: dict[str, Callable[[Iterable[Solution], TextIO], None]] = {
-        "text": partial(write_text, steps=steps),
-        "json": write_json,
-        "csv": write_csv,
-        "html": _write_page,
-    }
-    chosen = form or format_named_by(path, writers) or "json"
-    if chosen not in writers:
-        raise BadInput(f"unknown format {form!r}; the formats are {', '.join(writers)}")
+    forms = get_args(Format)
+    chosen = form or format_named_by(path, forms) or "json"
+    if chosen not in forms:
+        raise BadInput(f"unknown format {form!r}; the formats are {', '.join(forms)}")
     with open_output(path) as stream:
-        writers[chosen]([solutions] if isinstance(solutions, Solution) else solutions, stream)
+        write([solutions] if isinstance(solutions, Solution) else solutions, stream, chosen, steps)
+
+
+def write(solutions: Iterable[Solution], stream: TextIO, form: str, steps: bool = False) -> None:
+    if layout := layout_for(stream, form, steps):
+        layout.write((layout.text([solution]) for solution in solutions), stream)
+    elif form == "text":
+        show_solutions(solutions, stream, steps)
+    else:
+        _write_page(solutions, stream)
+
+
+def layout_for(stream: TextIO, form: str, steps: bool) -> Layout | None:
+    """None where boards are drawn: on a page, on a terminal, or after each move."""
+    return None if form == "text" and (steps or stream.isatty()) else LAYOUTS.get(form)
+
+
+def _write_page(solutions: Iterable[Solution], stream: TextIO) -> None:
+    first = list(islice(solutions, 2))  # a second is enough to be refused
+    if not first:
+        raise BadInput("an HTML page replays one deal, and there is none")
+    write_html(first, stream)
+    write_page_record(first[0], stream)

@@ -10,11 +10,10 @@ from solver.engine.settings import DEFAULTS, Settings
 from solver.formats.claims import Claim, read_claim
 from solver.formats.exports import read_records
 from solver.formats.numbers import format_seed
-from solver.formats.records import step_record
 from solver.formats.rules import describe_game
 from solver.formats.source import at, open_input
 from solver.game.errors import BadInput, IllegalMove
-from solver.game.referee import is_won, replay
+from solver.game.referee import Turned, is_won, replay
 from solver.results.verdict import Verdict
 
 
@@ -89,11 +88,13 @@ def _line_fault(claim: Claim) -> str | None:
     except IllegalMove as error:
         return str(error)
     for number, (step, note) in enumerate(zip(steps, claim.notes, strict=True), 1):
-        truth = step_record(step)
-        if note == truth:
-            continue
-        truth = {"cards": [str(card) for card in step.cards], "turned": [], "removed": []} | truth
-        for key in ("cards", "turned", "removed"):
+        truth: dict[str, list[object]] = {"cards": [*map(str, step.cards)], "turned": [], "removed": []}
+        for effect in step.effects:
+            if isinstance(effect, Turned):
+                truth["turned"].append(str(effect.card))
+            else:
+                truth["removed"].append(effect.column + 1)
+        for key in truth:
             if note.get(key, truth[key]) != truth[key]:
                 return f"move {number} ({step.move}): '{key}' should be {truth[key]}, not {note[key]!r:.80}"
     if claim.verdict in (Verdict.WINNABLE, Verdict.WON):

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from solver.formats.board_text import format_board as format_board
 from solver.formats.cards import Typed, find_card, find_suit, parse_pile, parse_suit, words
 from solver.formats.printout import Narrated, plain_lines
-from solver.formats.rules import Terms, build_rules, format_terms, parse_terms, read_terms
+from solver.formats.rules import Terms, build_rules, parse_terms, read_terms
 from solver.formats.source import Line, Lines, at, check_size
 from solver.formats.words import plural
 from solver.game.board import Board
@@ -16,7 +17,7 @@ from solver.game.cards import RANKS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
 from solver.game.pack import NO_SUIT, absent, removed_runs, surplus, whole_runs
 from solver.game.referee import Table
-from solver.game.rules import Match, Rules, find_preset
+from solver.game.rules import Rules, find_preset
 
 _LABEL = re.compile(
     r"""["\s]* (?: (game|rules|stock|removed) | (?:col(?:umn)?\s*)? ([0-9]{1,3}) )
@@ -24,24 +25,6 @@ _LABEL = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _RULE_LIKE = re.compile(r"=\s*\w|^\W*(rule|house|remov|deal.on)", re.IGNORECASE)
-
-
-def format_board(board: Board) -> str:
-    lines = [f"game: {board.rules.name}"]
-    if terms := format_terms(board.rules):
-        lines.append(f"rules: {terms}")
-    for number, (column, hidden) in enumerate(zip(board.columns, board.hidden, strict=True), 1):
-        lines.append(" ".join([f"{number}:", *(f"<{card}>" for card in column[:hidden]), *map(str, column[hidden:])]))
-    lines.append(" ".join(["stock:", *map(str, board.stock)]))
-    return "\n".join(lines) + "\n" + format_removed(board)
-
-
-def format_removed(board: Board) -> str:
-    """The line of finished runs, which is needed only where unseen cards hide what is missing."""
-    if not (board.removed and board.unseen):
-        return ""
-    by_count = board.rules.run is Match.NOTHING
-    return f"removed: {len(board.removed) if by_count else ' '.join(SUITS[suit] for suit in board.removed)}\n"
 
 
 def parse_boards(lines: Lines, terms: Terms) -> Iterator[tuple[Board, list[Line]]]:

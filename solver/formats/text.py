@@ -2,22 +2,24 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import TextIO
 
-from solver.formats.board import format_board, format_removed
-from solver.formats.words import as_typed, describe_deal, describe_outcome, describe_step, numbered
+from solver.formats.board_text import board_text, format_board, format_removed
+from solver.formats.spelling import INDENT, spell_narration, spelled
+from solver.formats.words import as_typed, describe_deal, describe_outcome
 from solver.game.board import Board
-from solver.game.referee import Step, Table
-from solver.results.solution import Solution
+from solver.game.referee import Table
+from solver.game.steps import Step
+from solver.game.transcript import Transcript, encode_steps
+from solver.results.solution import Solution, transcript
 
 _RED, _DIM, _RESET = "\x1b[31m", "\x1b[2m", "\x1b[0m"
-_INDENT = " " * 6
 
 
 def _row(label: str, cells: Iterable[str]) -> str:
-    return (label.ljust(len(_INDENT)) + "".join(cell.rjust(6) for cell in cells)).rstrip() + "\n"
+    return (label.ljust(len(INDENT)) + "".join(cell.rjust(6) for cell in cells)).rstrip() + "\n"
 
 
 def format_columns(board: Board) -> str:
@@ -57,30 +59,34 @@ class Page:
             no_stock = "" if board.stock else "\nstock: empty\n"
             self.paragraph(f"{describe_deal(board)}\n\n{format_columns(board)}{no_stock}{format_removed(board)}")
         else:
-            title = f"# {describe_deal(board)}\n" if titled and board.seed else ""
-            self.paragraph(title + (_without_suits if board.suitless else str)(format_board(board)))
+            self.paragraph(_plain_board(board, format_board(board), titled))
 
     def line(self, board: Board, steps: Sequence[Step], with_boards: bool = False) -> None:
         """Numbered moves, each followed by the board that it leaves if `with_boards`."""
+        narration = as_typed(spelled(spell_narration, encode_steps(steps)), board)
         if with_boards:
             table = Table(board)
-            for step, text in zip(steps, _narrate(board, steps), strict=True):
+            for step, text in zip(steps, narration.splitlines(), strict=True):
                 table.play(step.move)
                 self.paragraph(f"{text}\n\n{format_columns(table.board)}")
         elif steps:
-            self.paragraph("\n".join(_narrate(board, steps)))
+            self.paragraph(narration)
 
 
-def _without_suits(board_text: str) -> str:
-    return re.sub(r"(?<=[ <][2-9ATJQK])[CSHD]\b", "", board_text)
+def _plain_board(deal: Board | Transcript, text: str, titled: bool) -> str:
+    title = f"# {describe_deal(deal)}\n" if titled and deal.seed else ""
+    return title + (re.sub(r"(?<=[ <][2-9ATJQK])[CSHD]\b", "", text) if deal.suitless else text)
 
 
-def _narrate(board: Board, steps: Iterable[Step]) -> Iterator[str]:
-    for number, step in numbered(steps):
-        yield (f"{number:4}. " if number else _INDENT) + as_typed(describe_step(step), board)
+def plain_text(solution: Solution, piles: str, narration: str) -> str:
+    """A solution as a file gets it."""
+    deal = transcript(solution)
+    head = f"{_plain_board(deal, board_text(solution, piles), True)}\n{describe_outcome(solution)}\n"
+    return f"{head}\n{as_typed(narration, deal)}" if narration else head
 
 
-def write_text(solutions: Iterable[Solution], stream: TextIO, steps: bool = False) -> None:
+def show_solutions(solutions: Iterable[Solution], stream: TextIO, steps: bool) -> None:
+    """Solutions as a terminal gets them, or with the board after each move."""
     page = Page(stream)
     for solution in solutions:
         page.board(solution.board)

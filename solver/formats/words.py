@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from solver.formats.numbers import format_seed
 from solver.formats.rules import describe_game
+from solver.formats.spelling import spell_step, spelled
 from solver.game.board import Board
-from solver.game.cards import SUIT_SIGNS, faces
-from solver.game.moves import Remove, Shift
-from solver.game.referee import Step, Turned
+from solver.game.cards import SUIT_SIGNS
+from solver.game.moves import Remove
+from solver.game.steps import Step
+from solver.game.transcript import Transcript, encode_steps
 from solver.results.solution import Solution
 from solver.results.verdict import Verdict
 
@@ -19,31 +21,18 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def as_typed(text: str, board: Board) -> str:
+def as_typed(text: str, board: Board | Transcript) -> str:
     """Leave out the suits of a board that was typed without any."""
     return text.translate(_NO_SUITS) if board.suitless else text
 
 
-def describe_deal(board: Board) -> str:
+def describe_deal(board: Board | Transcript) -> str:
     return describe_game(board.rules) + (f", seed {format_seed(board.seed)}" if board.seed else "")
 
 
 def describe_step(step: Step) -> str:
     """Such as "9♠ 8♠ from column 3 to column 7 (turns up 5♥)"."""
-    move, cards = step.move, step.cards
-    if isinstance(move, Shift):
-        action = f"{faces(cards)} from column {move.source + 1} to column {move.target + 1}"
-    elif isinstance(move, Remove):
-        action = f"remove the run {cards[0].face} to {cards[-1].face} from column {move.source + 1}"
-    else:
-        action = f"deal {faces(cards)}"
-    effects = "; ".join(
-        f"turns up {effect.card.face}"
-        if isinstance(effect, Turned)
-        else f"removes the run {effect.cards[0].face} to {effect.cards[-1].face} from column {effect.column + 1}"
-        for effect in step.effects
-    )
-    return f"{action} ({effects})" if effects else action
+    return spelled(spell_step, encode_steps([step]))
 
 
 def numbered(steps: Iterable[Step]) -> Iterator[tuple[int | None, Step]]:

@@ -1,37 +1,19 @@
-"""The rules in plain Python. The engine states them a second time and shares nothing with this, so each checks the
-other. Every face-up card must be known.
-"""
+"""The referee in Python: it plays by the rulebook, and says why a move is illegal. Every face-up card must be known."""
 
 from collections.abc import Iterable
+from types import SimpleNamespace
 from typing import NamedTuple
 
+from solver.game import rulebook
 from solver.game.board import Board
-from solver.game.cards import UNSEEN, Card, faces
-from solver.game.errors import IllegalMove
+from solver.game.cards import Card, faces
+from solver.game.errors import BadInput, IllegalMove
 from solver.game.moves import Deal, Move, Remove, Shift
-from solver.game.rules import Match, Removal
+from solver.game.rulebook import LEGAL, accepts, fault_of, perform, sequence, settle, terms_of
+from solver.game.steps import Finished, Step, Turned
+from solver.game.transcript import DEAL, HEAD, REMOVE, decode_cards, decode_effects, encode_cards, head_of
 
-
-class Turned(NamedTuple):
-    """A face-down card was uncovered."""
-
-    column: int
-    card: Card
-
-
-class Finished(NamedTuple):
-    """A run left the table by itself."""
-
-    column: int
-    cards: tuple[Card, ...]
-
-
-class Step(NamedTuple):
-    """A move, the cards that it shifted, dealt or removed, and what followed from it, in order."""
-
-    move: Move
-    cards: tuple[Card, ...]
-    effects: tuple[Turned | Finished, ...]
+__all__ = ["Finished", "Replay", "Step", "Table", "Turned", "is_won", "legal_moves", "play", "replay"]
 
 
 class Replay(NamedTuple):
@@ -43,129 +25,105 @@ class Table:
     """A game in progress. An illegal move raises IllegalMove and changes nothing."""
 
     def __init__(self, board: Board) -> None:
-        self.rules = board.rules
-        self.columns = [list(column) for column in board.columns]
-        self.hidden = list(board.hidden)
-        self.stock = board.stock
-        self.removed = board.removed
-        self.suitless = board.suitless
-        self._automatic = self.rules.removal is Removal.AUTOMATIC
-        self._kinds = {match: match.kinds for match in (self.rules.group, self.rules.run)}
+        self.rules, self.removed, self.suitless = board.rules, board.removed, board.suitless
+        if len(board.columns) != self.rules.columns:
+            raise BadInput(f"{self.rules.name} has {self.rules.columns} columns, not {len(board.columns)}")
+        heights = list(map(len, board.columns))
+        room = bytearray(sum(heights) + len(board.stock))
+        self._stock, self._log = board.stock, room * 2 * (HEAD + 1)  # no card is in more than two entries of a step
+        self._state = SimpleNamespace(
+            **terms_of(self.rules),
+            cards=[bytearray(encode_cards(column)) + room for column in board.columns],
+            height=heights,
+            hidden=list(board.hidden),
+            stock=encode_cards(reversed(board.stock)),
+            undealt=len(board.stock),
+        )
+
+    @property
+    def columns(self) -> tuple[tuple[Card, ...], ...]:
+        return tuple(map(self._column, range(self.rules.columns)))
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        return tuple(self._state.hidden)
+
+    @property
+    def stock(self) -> tuple[Card, ...]:
+        return self._stock[len(self._stock) - self._state.undealt :]
 
     @property
     def board(self) -> Board:
-        columns = tuple(map(tuple, self.columns))
-        return Board(self.rules, columns, tuple(self.hidden), self.stock, self.removed, suitless=self.suitless)
+        return Board(self.rules, self.columns, self.hidden, self.stock, self.removed, suitless=self.suitless)
 
     def legal_moves(self) -> list[Move]:
+        state, places = self._state, range(self.rules.columns)
         moves: list[Move] = [
             Shift(source, target, count)
-            for source, column in enumerate(self.columns)
-            for count in range(1, self._sequence(source, self.rules.group) + 1)
-            for target in range(len(self.columns))
-            if target != source and self._accepts(target, column[-count])
+            for source, height in enumerate(state.height)
+            for count in range(1, sequence(state, source, state.group_shares, height) + 1)
+            for target in places
+            if target != source and accepts(state, target, state.cards[source][height - count])
         ]
-        if not self._automatic:
-            moves += [Remove(source) for source in range(len(self.columns)) if self._has_run(source)]
-        if self.stock and self._ready_for_row():
-            moves.append(Deal())
-        return moves
+        moves += [Remove(source) for source in places if fault_of(state, REMOVE, source, 0, 0) == LEGAL]
+        return [*moves, Deal()] if fault_of(state, DEAL, 0, 0, 0) == LEGAL else moves
 
     def play(self, move: Move) -> Step:
-        if isinstance(move, Shift):
-            return Step(move, self._shift(move), self.settle((move.source, move.target)))
+        state, log, head = self._state, self._log, head_of(move)
+        if fault := fault_of(state, *head):
+            raise IllegalMove(self._explain(fault, *head[1:]))
+        state.logged = 0
+        perform(state, log, *head)
+        cards = decode_cards(log[HEAD : HEAD + log[HEAD - 1]])
         if isinstance(move, Remove):
-            return Step(move, self._remove(move.source), self.settle((move.source,)))
-        row = self._deal()
-        return Step(move, row, self.settle(range(len(row))))
+            self.removed += (cards[0].suit,)
+        return Step(move, cards, self._effects(HEAD + len(cards)))
 
     def settle(self, columns: Iterable[int]) -> tuple[Turned | Finished, ...]:
         """Do what happens by itself: runs leave where removal is automatic, and uncovered cards turn over."""
-        effects: list[Turned | Finished] = []
-        for index in columns:
-            while self._automatic and self._has_run(index):
-                effects.append(Finished(index, self._take_run(index)))
-            column = self.columns[index]
-            if column and self.hidden[index] == len(column):
-                self.hidden[index] -= 1
-                effects.append(Turned(index, column[-1]))
-        return tuple(effects)
+        self._state.logged = 0
+        for column in columns:
+            settle(self._state, self._log, column)
+        return self._effects(0)
 
-    def _shift(self, move: Shift) -> tuple[Card, ...]:
-        source, target, count = self._column(move.source), self._column(move.target), move.count
-        if source is target:
-            raise IllegalMove("a move needs two different columns")
-        face_up = len(source) - self.hidden[move.source]
-        if not 1 <= count <= face_up:
-            raise IllegalMove(f"cannot move {count} of the {face_up} face-up cards in column {move.source + 1}")
-        cards = tuple(source[-count:])
-        if count > 1 and count > self._sequence(move.source, self.rules.group):
-            raise IllegalMove(f"{faces(cards)} is not a group: {self._group_fault(move.source)}")
-        if not self._accepts(move.target, cards[0]):
-            raise IllegalMove(f"{cards[0].face} does not go on {target[-1].face}")
-        del source[-count:]
-        target += cards
-        return cards
+    def _effects(self, start: int) -> tuple[Turned | Finished, ...]:
+        if start == self._state.logged:
+            return ()
+        effects = decode_effects(self._log[start : self._state.logged])
+        self.removed += tuple([effect.cards[0].suit for effect in effects if isinstance(effect, Finished)])
+        return effects
 
-    def _group_fault(self, index: int) -> str:
-        """Why the group at the top of a column is no longer."""
-        length = self._sequence(index, self.rules.group)
-        under, card = self.columns[index][-length - 1], self.columns[index][-length]
+    def _column(self, index: int) -> tuple[Card, ...]:
+        return decode_cards(self._state.cards[index][: self._state.height[index]])
+
+    def _explain(self, fault: int, source: int, target: int, count: int) -> str:
+        state = self._state
+        match fault:
+            case rulebook.NO_SOURCE | rulebook.NO_TARGET:
+                return f"there is no column {(source if fault == rulebook.NO_SOURCE else target) + 1}"
+            case rulebook.SAME_COLUMN:
+                return "a move needs two different columns"
+            case rulebook.TOO_MANY:
+                face_up = state.height[source] - state.hidden[source]
+                return f"cannot move {count} of the {face_up} face-up cards in column {source + 1}"
+            case rulebook.NO_GROUP:
+                column, length = self._column(source), sequence(state, source, state.group_shares, count)
+                return f"{faces(column[-count:])} is not a group: {self._break(column[-length - 1], column[-length])}"
+            case rulebook.NO_FIT:
+                return f"{self._column(source)[-count].face} does not go on {self._column(target)[-1].face}"
+            case rulebook.NO_STOCK:
+                return "the stock is empty"
+            case rulebook.SPACE:
+                return f"cannot deal while column {state.height.index(0) + 1} is empty"
+            case rulebook.AUTOMATIC:
+                return "runs leave the table by themselves in this game"
+        return f"column {source + 1} does not end in a finished run"
+
+    def _break(self, under: Card, card: Card) -> str:
+        """Why two cards are not in one group."""
         if under.rank != card.rank + 1:
             return f"{card.face} is not one rank below {under.face}"
         return f"{under.face} and {card.face} differ in {self.rules.group}"
-
-    def _deal(self) -> tuple[Card, ...]:
-        if not self.stock:
-            raise IllegalMove("the stock is empty")
-        if not self._ready_for_row():
-            raise IllegalMove(f"cannot deal while column {self.columns.index([]) + 1} is empty")
-        row, self.stock = self.stock[: len(self.columns)], self.stock[len(self.columns) :]
-        for column, card in zip(self.columns, row, strict=False):
-            column.append(card)
-        return row
-
-    def _remove(self, index: int) -> tuple[Card, ...]:
-        self._column(index)
-        if self._automatic:
-            raise IllegalMove("runs leave the table by themselves in this game")
-        if not self._has_run(index):
-            raise IllegalMove(f"column {index + 1} does not end in a finished run")
-        return self._take_run(index)
-
-    def _take_run(self, index: int) -> tuple[Card, ...]:
-        column = self.columns[index]
-        run = tuple(column[-self.rules.ranks :])
-        del column[-self.rules.ranks :]
-        self.removed += (run[0].suit,)
-        return run
-
-    def _column(self, index: int) -> list[Card]:
-        if not 0 <= index < len(self.columns):
-            raise IllegalMove(f"there is no column {index + 1}")
-        return self.columns[index]
-
-    def _accepts(self, target: int, card: Card) -> bool:
-        column = self.columns[target]
-        return not column or column[-1].rank == card.rank + 1
-
-    def _ready_for_row(self) -> bool:
-        return self.rules.deal_on_empty or all(self.columns)
-
-    def _has_run(self, index: int) -> bool:
-        column, ranks = self.columns[index], self.rules.ranks
-        return len(column) >= ranks and column[-1].rank == 1 and self._sequence(index, self.rules.run) == ranks
-
-    def _sequence(self, index: int, match: Match) -> int:
-        """How many face-up cards at the top of a column descend in rank and share what `match` asks."""
-        kinds = self._kinds[match]
-        face_up = self.columns[index][self.hidden[index] :]
-        length, (lowest, top_suit) = 0, face_up[-1] if face_up else UNSEEN
-        for rank, suit in reversed(face_up):
-            if rank != lowest + length or kinds[suit] != kinds[top_suit]:
-                break
-            length += 1
-        return length
 
 
 def legal_moves(board: Board) -> list[Move]:

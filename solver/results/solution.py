@@ -1,11 +1,14 @@
 """What the solver found out about one board."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from solver.game.board import Board
-from solver.game.moves import Move, Remove
-from solver.game.referee import Step
+from solver.game.moves import Move
+from solver.game.steps import Step
+from solver.game.transcript import Transcript, decode_board, decode_moves, decode_steps, transcript_of
 from solver.results.verdict import Verdict
 
 
@@ -30,7 +33,7 @@ class Solution:
 
     board: Board
     verdict: Verdict
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = field(default_factory=tuple)  # A plain default would hide __getattr__.
     positions: int = 0
     seconds: float = 0.0
     limit: str | None = None
@@ -39,9 +42,36 @@ class Solution:
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return tuple(step.move for step in self.steps)
+        return decode_moves(self._transcript.moves)
 
     @property
     def length(self) -> int:
         """Moves and deals. Removals do not count."""
-        return sum(not isinstance(step.move, Remove) for step in self.steps)
+        return self._transcript.length
+
+    @cached_property
+    def _transcript(self) -> Transcript:
+        return transcript_of(self.board, self.steps)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            """A solution from a batch has only its transcript, until someone asks for its board or its steps."""
+            if name == "board":
+                value = decode_board(self._transcript.rules, self._transcript.piles, self._transcript.seed)
+            elif name == "steps":
+                value = decode_steps(self._transcript.steps)
+            else:
+                raise AttributeError(f"'Solution' object has no attribute {name!r}")
+            return vars(self).setdefault(name, value)
+
+
+def transcribed(transcript: Transcript, **fields: Any) -> Solution:
+    """A solution whose steps, and whose board unless it is among the fields, are built when they are first used."""
+    solution = object.__new__(Solution)
+    vars(solution).update(fields, _transcript=transcript)
+    return solution
+
+
+def transcript(solution: Solution) -> Transcript:
+    return solution._transcript

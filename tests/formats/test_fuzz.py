@@ -7,7 +7,7 @@ import re
 import pytest
 
 from solver import BadInput, Solution, Verdict, format_board, parse_board, parse_moves, replay, rules, verify
-from solver.formats.records import write_csv, write_json
+from solver.api.export import write
 from tests.support.known import ENDGAME, MINI, TARANTULA, WISP, boards
 
 SCRAPS = [
@@ -19,10 +19,10 @@ BOARD = parse_board(WISP)
 MOVES = "1. J♠ from column 7 to column 6\n3>2x1\ndeal\n"
 
 
-def exported(write):
+def exported(form):
     stream = io.StringIO()
     board = boards("deals")[0][0]
-    write([Solution(board, Verdict.RESIGNED, replay(board, parse_moves(MOVES, board)).steps)], stream)
+    write([Solution(board, Verdict.RESIGNED, replay(board, parse_moves(MOVES, board)).steps)], stream, form)
     return stream.getvalue()
 
 
@@ -48,8 +48,8 @@ def read_board(path):
         (ENDGAME + "removed: H D C", read_board),
         (MOVES, lambda path: parse_moves(path.read_text(encoding="utf-8"), BOARD)),
         (MINI, lambda path: rules(file=path)),
-        (exported(write_json), verify),
-        (exported(write_csv), verify),
+        (exported("json"), verify),
+        (exported("csv"), verify),
     ],
     ids=["board", "ranks", "unseen", "moves", "rules", "json", "csv"],
 )
