@@ -8,6 +8,7 @@ from typing import Any
 
 from solver.formats.board_text import format_board as format_board
 from solver.formats.cards import Typed, find_card, find_suit, parse_pile, parse_suit, words
+from solver.formats.grid import Grid, grid_columns, with_grids
 from solver.formats.printout import Narrated, plain_lines
 from solver.formats.rules import Terms, build_rules, parse_terms, read_terms
 from solver.formats.source import Line, Lines, at, check_size
@@ -15,7 +16,7 @@ from solver.formats.words import plural
 from solver.game.board import Board
 from solver.game.cards import RANKS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
-from solver.game.pack import NO_SUIT, absent, removed_runs, surplus, whole_runs
+from solver.game.pack import NO_SUIT, absent, removed_runs, stock_sizes, surplus, whole_runs
 from solver.game.referee import Table
 from solver.game.rules import Rules, find_preset
 
@@ -24,6 +25,7 @@ _LABEL = re.compile(
         (?: ["\s]* (?P<mark> [:=)] | \.(?!\d) ) | ["\s,;] | $ )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_STOCK_SIZE = re.compile(r"([0-9]{1,3}) ?(cards?|rows?|deals?)?(?: left)?", re.IGNORECASE)
 _RULE_LIKE = re.compile(r"=\s*\w|^\W*(rule|house|remov|deal.on)", re.IGNORECASE)
 
 
@@ -35,12 +37,20 @@ def parse_boards(lines: Lines, terms: Terms) -> Iterator[tuple[Board, list[Line]
 def _drafts(lines: Lines) -> Iterator["_Draft"]:
     draft, label = _Draft(), ""
     prose: Line | None = None  # fine above or below a board, but inside one it may be a mistyped label
-    for raw in plain_lines(lines):
+
+    def unpacked() -> Lines:
+        """Rows are a board only where one has yet to begin."""
+        for line in plain_lines(with_grids(lines)):
+            yield from line.rows if isinstance(line, Grid) and (draft.has_piles or not line.is_board) else [line]
+
+    for raw in unpacked():
         draft.size += len(raw.text)
         check_size(draft.size, f"line {raw.number}: the board")
         line = Line(raw.number, raw.text.partition("#")[0].strip())
         if isinstance(raw, Narrated):
             draft.narration.append(line)
+        elif isinstance(raw, Grid):
+            draft.grid, label, prose = raw, "", None
         elif not words(line.text):
             continue
         elif label == "stock" and not prose and _is_cards(line.text) and draft.has_piles:
@@ -54,15 +64,12 @@ def _drafts(lines: Lines) -> Iterator["_Draft"]:
                 raise _stray(prose)
             prose = None
             draft.add(label, Line(line.number, rest))
-        elif _is_cards(line.text) and len(words(line.text)) > 1:
-            raise BadInput(f"{line}: cards need a label such as '1:' or 'stock:'")
-        elif _RULE_LIKE.search(line.text):
-            raise _stray(line)
         else:
+            _require_prose(line)
             prose = prose or line
     if prose and draft.has_piles and "stock" not in draft.lines:
         raise _stray(prose)
-    if draft.lines:
+    if draft.lines or draft.grid:
         yield draft
 
 
@@ -74,45 +81,78 @@ def _split_label(line: str) -> tuple[str, str] | None:
     if match["mark"]:
         return label, rest
     fits = {"game": find_preset(rest), "rules": "=" in rest, "removed": True}.get(label, _is_cards(rest))
-    return (label, rest) if fits else None
+    return (label, rest) if fits or (label == "stock" and _STOCK_SIZE.fullmatch(" ".join(words(rest)))) else None
 
 
 def _is_cards(text: str) -> bool:
     return all(map(find_card, words(re.sub("[<>]", " ", text))))
 
 
+def _require_prose(line: Line) -> None:
+    text = line.text.partition("#")[0]
+    if _is_cards(text) and len(words(text)) > 1:
+        raise BadInput(f"{line}: cards need a label such as '1:' or 'stock:'")
+    if _RULE_LIKE.search(text):
+        raise _stray(line)
+
+
 def _stray(line: Line) -> BadInput:
     return BadInput(f"{line}: expected a label such as '1:', 'stock:' or 'rules:' before {line.text[:40]!r}")
 
 
+def _stock(text: str, rules: Rules, on_table: int) -> list[Typed]:
+    """The cards of the stock, or as many unseen ones as it says. A lone rank is a card if the board then adds up."""
+    if not (match := _STOCK_SIZE.fullmatch(" ".join(words(text)))):
+        return parse_pile(text)
+    size, unit = int(match[1]), (match[2] or "").lower()
+    if not (unit or rules.suits_matter or (on_table + 1) % rules.ranks) and find_card(match[1]):
+        return parse_pile(match[1])
+    if unit.startswith(("row", "deal")):
+        if size >= len(sizes := stock_sizes(rules)):
+            raise BadInput(f"the stock of {rules.name} has {plural(len(sizes) - 1, 'row')} at most")
+        size = sizes[size]
+    return [Typed(UNSEEN, True)] * size
+
+
 @dataclass
 class _Draft:
-    """One board's lines, by label."""
+    """One board's lines, by label. A grid may stand for those of the columns."""
 
     lines: dict[str, Line] = field(default_factory=dict)
     more_stock: list[str] = field(default_factory=list)
     narration: list[Line] = field(default_factory=list)
+    grid: Grid | None = None
     size: int = 0
 
     @property
     def has_piles(self) -> bool:
-        return any(label.isdigit() for label in self.lines)
+        return bool(self.grid) or any(label.isdigit() for label in self.lines)
+
+    @property
+    def _span(self) -> str:
+        numbers = [line.number for line in (*self.lines.values(), *(self.grid.rows if self.grid else ()))]
+        return f"lines {min(numbers)}-{max(numbers)}"
 
     def add(self, label: str, line: Line) -> None:
         if label in self.lines:
             raise BadInput(f"{line}: '{label}:' is already on {self.lines[label]}; each board starts with 'game:'")
+        if label.isdigit() and self.grid:
+            for row in self.grid.rows:
+                _require_prose(row)
+            self.grid = None
         self.lines[label] = line
 
     def finish(self, terms: Terms) -> Board:
         rules = self._rules(terms)
+        if self.grid:
+            self.lines |= {column.label: column for column in grid_columns(self.grid, rules.columns)}
         piles = self._piles(rules)
         hidden = tuple(self._face_down(label, pile) for label, pile in piles.items() if label != "stock")
         rules = rules.in_suits(self._suits(piles))
         cards = self._suited(rules, piles)
         self._check_surplus(rules, cards)
         claimed = self._removed(rules)
-        first, *_, last = self.lines.values()
-        with at(f"lines {first.number}-{last.number}"):
+        with at(self._span):
             removed = removed_runs(rules, [card for pile in cards.values() for card in pile], claimed)
         *columns, stock = cards.values()
         suitless = any(card.suit == NO_SUIT for pile in piles.values() for card, _ in pile)
@@ -125,7 +165,7 @@ class _Draft:
 
     def _rules(self, terms: Terms) -> Rules:
         own: dict[str, Any] = {}
-        place = next(iter(self.lines.values()))
+        place = self.grid or next(iter(self.lines.values()))
         if line := self.lines.get("game"):
             own = read_terms({"name": " ".join(words(line.text))})
         elif not {"name", "depths"} & terms.keys() and "rules" not in self.lines:
@@ -144,14 +184,36 @@ class _Draft:
             if label.isdigit() and label not in labels:
                 raise BadInput(f"{line}: there is no column {label}: {shape}")
         piles = {}
-        for label in (*labels, "stock"):
+        for label in labels:
             if label not in self.lines:
                 *_, last = self.lines.values()
-                raise BadInput(f"{last}: the board has no '{label}:' line: {shape} and a stock, even when empty")
-            more = self.more_stock if label == "stock" else []
+                raise BadInput(f"{last}: the board has no '{label}:' line: {shape}, even when they are empty")
             with at(self.lines[label]):
-                piles[label] = parse_pile(" ".join([self.lines[label].text, *more]))
-        return piles
+                piles[label] = parse_pile(self.lines[label].text)
+        on_table = sum(map(len, piles.values()))
+        if stock := self.lines.get("stock"):
+            with at(stock):
+                return piles | {"stock": _stock(" ".join([stock.text, *self.more_stock]), rules, on_table)}
+        with at(self._span):
+            size = self._stock_size(rules, [card for pile in piles.values() for card, _ in pile])
+        self.lines["stock"] = self.lines[labels[-1]]
+        return piles | {"stock": [Typed(UNSEEN, True)] * size}
+
+    def _stock_size(self, rules: Rules, cards: list[Card]) -> int:
+        """What the table leaves for a stock that is not given. A miscounted column must not pass for finished runs."""
+        if self.grid and self.grid.is_split:
+            raise BadInput("a blank line splits the rows; remove it, or write 'stock:' before the cards of the stock")
+        runs = self._removed(rules)
+        size = rules.cards - len(cards) - len(runs or ()) * rules.ranks
+        if size in stock_sizes(rules):
+            return size
+        if runs is None and UNSEEN not in cards and size % rules.ranks == 0:
+            return 0
+        raise BadInput(
+            f"{len(cards)} cards on the table and {plural(len(runs or ()), 'finished run')} leave {size} for the "
+            f"stock, which holds {', '.join(map(str, stock_sizes(rules)[:0:-1][:12]))} or none; count the face-down "
+            "cards again, or add a 'stock:' or 'removed:' line"
+        )
 
     def _suits(self, piles: dict[str, list[Typed]]) -> list[int]:
         """The suits that the board names, the commonest first."""
@@ -195,14 +257,16 @@ class _Draft:
         if not (extra := surplus(rules, cards)):
             return
         card = extra[0]
-        numbers = sorted(self.lines[label].number for label, pile in piles.items() if card in pile)
-        problem = f"line {numbers[-1]}: {rules.name} has no {card}"
+        *earlier, line = sorted(
+            (self.lines[label] for label, pile in piles.items() if card in pile), key=lambda line: line.number
+        )
+        problem = f"{line}: {rules.name} has no {card}"
         if SUITS[card.suit] not in rules.suits:
             suits = " ".join(dict.fromkeys(rules.suits))
             raise BadInput(f"{problem}: its pack has {plural(len(set(rules.suits)), 'suit')}, here {suits}")
         if copies := rules.deck.count(card):
-            others = f" (also on line {', '.join(map(str, numbers[:-1]))})" if numbers[:-1] else ""
-            problem = f"line {numbers[-1]}: {card} appears {cards.count(card)} times{others}, and the pack has {copies}"
+            others = f" (also on {', '.join(map(str, earlier))})" if earlier else ""
+            problem = f"{line}: {card} appears {cards.count(card)} times{others}, and the pack has {copies}"
         if more := [str(other) for other in dict.fromkeys(extra) if other != card]:
             problem += f"; also too many {' '.join(more)}"
         if UNSEEN not in cards and (missing := whole_runs(rules, absent(rules, cards))[1]):

@@ -8,6 +8,8 @@ from solver.game.cards import RANKS, SUIT_SIGNS, SUITS, UNSEEN, Card
 from solver.game.errors import BadInput
 from solver.game.pack import NO_SUIT
 
+FACE_DOWN_MARKS = {*(sign * count for sign in "?X*#░▒▓█■" for count in (1, 2, 3)), "[]", "[?]", "🂠"}
+
 _RANKS = {letter: rank for rank, letter in enumerate(RANKS) if rank} | {"1": 1, "10": 10, "11": 11, "12": 12, "13": 13}
 _SUITS = {sign: suit for signs in (SUITS, SUIT_SIGNS, "♧♤♡♢") for suit, sign in enumerate(signs)}
 _RANK = re.compile("10|[2-9atjqk]", re.IGNORECASE)
@@ -73,7 +75,7 @@ def parse_pile(text: str) -> list[Typed]:
         return pile
     for word in words(re.sub("([<>])", r" \1 ", text)):
         if word not in ("<", ">"):
-            pile.append(Typed(parse_card(word), face_down))
+            pile.append(Typed(UNSEEN if word.upper() in FACE_DOWN_MARKS else parse_card(word), face_down))
         elif face_down == (word == "<"):
             raise BadInput(f"a {word!r} is out of place; write a face-down card like <KS>")
         else:

@@ -66,6 +66,11 @@ def removed_runs(rules: Rules, cards: Sequence[Card], claimed: Sequence[int] | N
     return tuple(claimed)
 
 
+def stock_sizes(rules: Rules) -> list[int]:
+    """How many cards the stock of a dealt game holds with no row left, with one, and so on."""
+    return [0, *reversed(range(rules.cards - sum(rules.depths), 0, -rules.columns))]
+
+
 def concealed(board: Board) -> Board:
     """The board as a player sees it, with the face-down cards and the stock unseen."""
     columns = tuple(
