@@ -1,8 +1,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import asdict
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from solver.api import estimate as api
 from solver.cli.destinations import open_study_output
@@ -24,7 +26,7 @@ UNITS = {Purpose.PLAY: "deals", Purpose.RETRY: "retries", Purpose.RECHECK: "rech
 @player_options
 @limit_options
 @click.option("--scheduler", metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://127.0.0.1:8786.")
-@click.option("--store", type=FILE, metavar="FILE", help="Keep results here, to resume, extend, retry and report.")
+@click.option("--store", type=FILE, metavar="FILE", help="Keep results here. By itself, it resumes that study.")
 @click.option("--recheck", is_flag=True, help="Prove the stored losses again, and correct any that fail.")
 @click.option("--sample", type=COUNT, help="With --recheck: only this many losses, picked at random.")
 @click.option("--csv", type=FILE, metavar="FILE", help="Also write a row for each deal here.")
@@ -36,17 +38,25 @@ def estimate(selection: Selection, csv: str | None, form: str, output: str | Non
     Examples:
       spidersolve estimate wisp --count 2000
       spidersolve estimate wisp --precision 0.1% --store wisp.db
+      spidersolve estimate --store wisp.db
       spidersolve estimate wisp --count 2000 --player blind
     """
-    game = selection.rules if selection.board_file is None else selection.file_boards()
+    game = selection.file_boards() if selection.board_file is not None else selection.rules if selection.terms else None
+    options = _typed(options) | {"settings": _typed(asdict(options["settings"]))}
     with open_study_output(output) as stream, nullcontext() if csv is None else open_study_output(csv) as rows:
         try:
             with _show_progress() as progress:
-                found = api.estimate(game, selection.count, selection.seed or 1, csv=rows, progress=progress, **options)
+                found = api.estimate(game, selection.count, selection.seed, csv=rows, progress=progress, **options)
         except Interrupted as stop:
             stream.write(FORMATS[form](stop.estimate))
             raise
         stream.write(FORMATS[form](found))
+
+
+def _typed(options: dict[str, Any]) -> dict[str, Any]:
+    """Without the defaults, since a store may know better."""
+    source = click.get_current_context().get_parameter_source
+    return {name: value for name, value in options.items() if source(name) is not ParameterSource.DEFAULT}
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The exact (Clopper-Pearson) bound on a chance, for any number of trials.
+"""The exact (Clopper-Pearson) bound on a chance, and the exact test of even odds, for any number of trials.
 
 The work is done in log-odds, which keeps its digits near 0 and near 1. SciPy would take longer to import than a quick
 study takes to run.
@@ -18,6 +18,13 @@ def least_chance(hits: int, trials: int, tail: float) -> float:
 def greatest_chance(hits: int, trials: int, tail: float) -> float:
     """The chance at which this many hits or fewer have the probability `tail`."""
     return nextafter(_chance(-_least_log_odds(trials - hits, trials, tail)), 1)
+
+
+def even_odds_tail(hits: int, trials: int) -> float:
+    """The probability of this many hits or more at a chance of one half. They must be most of the trials."""
+    misses = trials - hits
+    log_exactly = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(misses + 1) - trials * log(2)
+    return exp(log_exactly) * _tail_over_first_term(hits, misses, odds=1)
 
 
 def _chance(log_odds: float) -> float:
@@ -44,16 +51,22 @@ def _by_sums(hits: int, trials: int, tail: float, guess: float) -> float:
     while abs(step) > 1e-8:  # the error that is left is about the last step's square
         odds = exp(log_odds)
         log_exactly = log_ways - hits * log1p(1 / odds) - misses * log1p(odds)
-        term = total = 1.0  # in units of the probability of exactly `hits`
-        for more in range(misses):
-            term *= odds * (misses - more) / (hits + more + 1)
-            total += term
-            if term < 1e-16 * total:
-                break
+        total = _tail_over_first_term(hits, misses, odds)
         slope = hits / (1 + odds) / total
         step = (log(tail / total) - log_exactly) / slope
         log_odds += step
     return log_odds
+
+
+def _tail_over_first_term(hits: int, misses: int, odds: float) -> float:
+    """The probability of this many hits or more, in units of that of exactly this many."""
+    term = total = 1.0
+    for more in range(misses):
+        term *= odds * (misses - more) / (hits + more + 1)
+        total += term
+        if term < 1e-16 * total:
+            break
+    return total
 
 
 def _by_series(a: int, b: int, z: float) -> float:

@@ -18,6 +18,7 @@ from solver.game.moves import Move
 from solver.game.referee import is_won, replay
 from solver.results.verdict import LIMITS, LOST, UNKNOWN, WON
 from solver.study.statistics import Tally
+from solver.study.version import solver_version
 from solver.study.win_rate import Shortfall
 
 # What is known of one deal.
@@ -29,6 +30,8 @@ DEAL = np.dtype(
         ("limit", "u1"),  # what left it unknown, as an index into LIMITS
         ("allowance", "f8"),  # how much of that it had
         ("positions", "i8"),
+        ("budget", "i8"),  # of the try that gave the verdict
+        ("version", "S32"),  # of the solver that made that try
     ]
 )
 
@@ -72,8 +75,9 @@ def tally(rows: NDArray[np.void]) -> Tally:
     return Tally(*np.bincount(rows["verdict"], minlength=LOST + 1).tolist())
 
 
-def note_allowances(rows: NDArray[np.void], settings: Settings) -> None:
-    """Fill in how much the settings allowed of the limit that each deal met."""
+def note_try(rows: NDArray[np.void], version: str, settings: Settings) -> None:
+    """Fill in which solver tried the deals, its budget, and how much it was allowed of the limit that each one met."""
+    rows["version"], rows["budget"] = version.encode(), settings.budget or 0
     allowed = {"budget": settings.budget or 0, "time-limit": settings.time_limit or 0, "memory": settings.memory}
     rows["allowance"] = np.array([allowed[limit] if limit else 0 for limit in LIMITS])[rows["limit"]]
 
@@ -84,6 +88,7 @@ class Totals:
     def __init__(self) -> None:
         self.tally, self.replayed, self.seconds = Tally(), 0, 0.0
         self.confirmed_seeds: list[int] = []
+        self._versions: dict[bytes, None] = {}
         self._ran_out = Counter[tuple[int, float]]()
 
     def add(self, played: Played) -> None:
@@ -93,6 +98,12 @@ class Totals:
         self.confirmed_seeds += played.seeds_where(played.rows["confirmed"])
         unknown = played.rows[played.rows["verdict"] == UNKNOWN]
         self._ran_out.update(zip(unknown["limit"].tolist(), unknown["allowance"].tolist(), strict=True))
+        versions = played.rows["version"]
+        self._versions |= dict.fromkeys([*versions[:1], *versions[versions != versions[:1]]])
+
+    @property
+    def versions(self) -> tuple[str, ...]:
+        return tuple(version.decode(errors="replace") for version in self._versions)
 
     @property
     def shortfalls(self) -> tuple[Shortfall, ...]:
@@ -131,7 +142,7 @@ def play(player: Player, engine: Engine, chunk: Chunk) -> Played:
             deal = f"{'board' if chunk.boards else 'seed'} {format_seed(chunk.seeds[offset])}"
             raise SolverError(f"the referee rejected the line found for {deal}; please report this bug")
         rows["replayed"][offset] = True
-    note_allowances(rows, player.settings)
+    note_try(rows, solver_version(), player.settings)
     return Played(chunk.seeds.start, rows, time.thread_time() - started)
 
 

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import json
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import cache
 from itertools import repeat
 from typing import TYPE_CHECKING, Any, TextIO
 
 from solver.engine.player import Player
 from solver.engine.settings import Settings
 from solver.formats.numbers import format_seed
-from solver.formats.rules import house_terms
+from solver.formats.rules import format_terms, house_terms
 from solver.results.verdict import LIMITS, LOST, UNKNOWN, WON
+from solver.study.statistics import Tally
 from solver.study.version import solver_version
 from solver.study.win_rate import Effort, Estimate, Pass, Recheck, Report, WinRate
 
@@ -20,6 +24,7 @@ if TYPE_CHECKING:
     from solver.study.chunks import Played
 
 FORMAT = 1
+COLUMNS = "seed,verdict,positions,game,rules,budget,confirmed,limit,strength,fingerprint,version"
 PERCENTILES = {"median": 50, "90%": 90, "99%": 99, "99.9%": 99.9, "most": 100}
 
 Record = dict[str, Any]
@@ -45,39 +50,63 @@ def report_json(report: Report) -> str:
     return "{\n" + ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in record.items()) + "\n}\n"
 
 
-def row_writer(stream: TextIO | None, player: Player, seeded: bool = True) -> Callable[[Played], None]:
+def row_writer(
+    stream: TextIO | None, player: Player, fingerprint: str | None, seeded: bool = True
+) -> Callable[[Played], None]:
     """Start a CSV table with a row for each deal, and return what adds rows. Boards have an empty seed."""
     if stream is None:
         return lambda played: None
-    stream.write("seed,verdict,positions,confirmed,limit\n")
+    stream.write(f"{COLUMNS}\n")
     names = [verdict.value for verdict in player.verdicts]
-    limits = [limit or "" for limit in LIMITS]
-    # By verdict and by whether it is confirmed. Only a proved loss can be.
-    answers = [("no", "yes") if end == LOST and not player.blind else ("", "") for end in range(len(names))]
+
+    @cache
+    def circumstances(end: int, budget: int, confirmed: bool, limit: int, version: bytes) -> str:
+        """The cells after `positions`, which most rows share."""
+        answer = ("yes" if confirmed else "no") if end == LOST else None
+        search = (None, None, None) if player.blind else (budget, answer, LIMITS[limit])
+        who = player.strength, fingerprint, version.decode(errors="replace")
+        line = io.StringIO()
+        csv.writer(line, lineterminator="\n").writerow((player.rules.name, format_terms(player.rules), *search, *who))
+        return line.getvalue()
 
     def write(played: Played) -> None:
         seeds = map(format_seed, range(played.first, played.stop)) if seeded else repeat("")
-        columns = (played.rows[name].tolist() for name in ("verdict", "positions", "confirmed", "limit"))
+        ends, work, *rest = (
+            played.rows[name].tolist() for name in ("verdict", "positions", "budget", "confirmed", "limit", "version")
+        )
         stream.writelines(
-            f"{seed},{names[end]},{positions},{answers[end][confirmed]},{limits[limit]}\n"
-            for seed, end, positions, confirmed, limit in zip(seeds, *columns, strict=False)
+            f"{seed},{names[end]},{positions},{cells}"
+            for seed, end, positions, cells in zip(seeds, ends, work, map(circumstances, ends, *rest), strict=False)
         )
 
     return write
 
 
-def _win_rate(found: WinRate) -> Record:
-    player, first = found.player, found.first_seed
+def study_record(
+    player: Player, fingerprint: str | None, versions: tuple[str, ...], first: int | None, deals: int
+) -> Record:
     return {
-        "format": FORMAT,
         "game": player.rules.name,
         **({"rules": terms} if (terms := house_terms(player.rules)) else {}),
         "player": player.name,
-        **({"strength": player.strength} if player.blind else {}),
+        **({"strength": player.strength, "fingerprint": fingerprint} if player.blind else {}),
+        "versions": versions,
         "first_seed": None if first is None else format_seed(first),
-        "last_seed": None if first is None or not found.deals else format_seed(first + found.deals - 1),
-        "deals": found.deals,
-        **{player.verdicts[end]: found.tally[end] for end in (WON, LOST, UNKNOWN)},
+        "last_seed": None if first is None or not deals else format_seed(first + deals - 1),
+        "deals": deals,
+    }
+
+
+def tally_record(player: Player, tally: Tally) -> Record:
+    return {player.verdicts[end]: tally[end] for end in (WON, LOST, UNKNOWN)}
+
+
+def _win_rate(found: WinRate) -> Record:
+    player = found.player
+    return {
+        "format": FORMAT,
+        **study_record(player, found.fingerprint, found.versions, found.first_seed, found.deals),
+        **tally_record(player, found.tally),
         "rate": found.rate,
         "low": found.low,
         "high": found.high,

@@ -4,10 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from solver.engine.settings import DEFAULTS, Settings
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.rules import check_seeds
-from solver.study.statistics import check_confidence
+from solver.study.statistics import CONFIDENCE, check_confidence
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How far a stored study is to go, and with which limits. Format 1 kept neither a count nor a precision."""
+
+    count: int | None = None
+    precision: float | None = None
+    confidence: float = CONFIDENCE
+    settings: Settings = DEFAULTS
 
 
 @dataclass(frozen=True)
@@ -20,7 +31,7 @@ class Request:
     first: int = 1
     count: int | None = None
     precision: float | None = None
-    confidence: float = 0.95
+    confidence: float = CONFIDENCE
     boards: Iterable[Board] | None = None
     store: Path | None = None
     recheck: bool = False

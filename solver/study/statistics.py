@@ -6,6 +6,7 @@ from typing import NamedTuple
 from solver.game.errors import BadInput
 from solver.study.binomial import greatest_chance, least_chance
 
+CONFIDENCE = 0.95
 FIRST_LOOK = 100
 LUCK = 2  # deals by which the rarer ending may have fallen short when a study stops
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -15,9 +16,11 @@ from solver.game.rules import last_seed
 from solver.runtime.interrupts import uninterrupted
 from solver.study.chunks import Chunk, Played, Totals, sample
 from solver.study.pool import Pool
-from solver.study.request import Request
+from solver.study.request import Plan, Request
 from solver.study.revisits import rechecks, to_recheck, to_retry
+from solver.study.same_player import check_same_player
 from solver.study.statistics import Ending, next_look, reason_to_stop
+from solver.study.version import fingerprint
 from solver.study.win_rate import Estimate, Interrupted, Progress, Purpose
 
 if TYPE_CHECKING:
@@ -57,6 +60,8 @@ class Study:
         request, totals = self._request, self._totals
         estimate = Estimate(
             player=self._player,
+            fingerprint=self._store.fingerprint if self._store else fingerprint(self._player),
+            versions=totals.versions,
             first_seed=request.first if request.boards is None else None,
             tally=totals.tally,
             confidence=request.confidence,
@@ -90,12 +95,24 @@ class Study:
             raise
         self._count_stored(store)
 
+    def _begin_work(self) -> None:
+        """Make sure that this player may add to the store, and leave word there of how to resume this run."""
+        store, request, settings = self._store, self._request, self._player.settings
+        if not store or store.begun:
+            return
+        check_same_player(store, self._player, self._pool, self._progress)
+        if self._stop > store.seeds.stop:
+            store.begin(Plan(request.count, request.precision, request.confidence, settings))
+        else:
+            store.begin(store.plan if request.recheck else replace(store.plan, settings=settings))
+
     def _fill_gaps(self, store: Writer) -> None:
         gaps = [range(gap.start, min(gap.stop, self._stop)) for gap in store.gaps if gap.start < self._stop]
         if not gaps:
             return
         if self._request.recheck:  # whose settings are not meant for a first try
             raise BadInput("the store has lost deals to damage; resume the study without `recheck` first")
+        self._begin_work()
         chunks = (chunk for gap in gaps for chunk in self._chunks(gap))
         with closing(self._pool.play(self._player, chunks)) as stream:
             for played in stream:
@@ -108,6 +125,7 @@ class Study:
     def _revisit(self, store: Writer, purpose: Purpose, seeds: list[int]) -> None:
         if not seeds:
             return
+        self._begin_work()
         # These are the hard deals, so each is a chunk of its own, and replaying every win costs next to nothing.
         chunks = (Chunk(range(seed, seed + 1), sample=[0]) for seed in seeds)
         with closing(self._pool.play(self._player, chunks)) as stream:
@@ -124,6 +142,7 @@ class Study:
                 self._count(played)
 
     def _extend(self) -> Ending:
+        self._begin_work()
         chunks = self._chunks(range(self._next_seed, self._stop))
         with closing(self._pool.play(self._player, chunks)) as stream:
             self._show_progress()

@@ -1,9 +1,6 @@
 """A study's results in words."""
 
-import math
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from collections.abc import Iterator
 
 from solver.engine.settings import Settings
 from solver.formats.numbers import format_seed
@@ -13,24 +10,23 @@ from solver.game.rules import Removal, Rules
 from solver.results.verdict import LOST, UNKNOWN, WON
 from solver.study.exports import PERCENTILES
 from solver.study.statistics import Ending, Interval
+from solver.study.text import decimals_for, page, prose, rounded_outwards, seed_list, some_seeds, table
+from solver.study.version import solver_version
 from solver.study.win_rate import Estimate, Recheck, Report, Shortfall, WinRate
-
-WIDTH = 100
-SEEDS_SHOWN = 100
 
 
 def estimate_text(estimate: Estimate) -> str:
-    return _page(
+    return page(
         *_win_rate(estimate),
-        _prose(describe_ending(estimate), _work(estimate), f"This run took {_duration(estimate.seconds)}."),
+        prose(describe_ending(estimate), _work(estimate), f"This run took {_duration(estimate.seconds)}."),
     )
 
 
 def report_text(report: Report) -> str:
-    seed_lists = (_seed_list(verdict, seeds) for verdict, seeds in report.seeds.items())
-    confirmed = _seed_list("confirmed", report.confirmed_seeds, " (lost again without pruning)")
-    return _page(
-        *_win_rate(report), *seed_lists, confirmed, _effort_table(report), _pass_table(report), _prose(_work(report))
+    seed_lists = (seed_list(f"{verdict.capitalize()} seeds", seeds) for verdict, seeds in report.seeds.items())
+    confirmed = seed_list("Confirmed seeds (lost again without pruning)", report.confirmed_seeds)
+    return page(
+        *_win_rate(report), *seed_lists, confirmed, _effort_table(report), _pass_table(report), prose(_work(report))
     )
 
 
@@ -41,24 +37,24 @@ def describe_study(found: WinRate) -> str:
         return f"{game}, no deal finished"
     if first is None:
         return f"{game}, {plural(found.deals, 'board')}"
-    if found.deals == 1:
-        return f"{game}, seed {format_seed(first)}"
-    return f"{game}, seeds {format_seed(first)} to {format_seed(first + found.deals - 1)}"
+    return f"{game}, {describe_seeds(range(first, first + found.deals))}"
+
+
+def describe_seeds(seeds: range) -> str:
+    if len(seeds) > 1:
+        return f"seeds {format_seed(seeds[0])} to {format_seed(seeds[-1])}"
+    return f"seed {format_seed(seeds[0])}" if seeds else "no deals yet"
 
 
 def describe_rate(found: WinRate) -> str:
-    player = found.player
     who = "A player who knows every card can win"
-    if player.blind:
-        who = f"The blind player (strength {player.strength}), who sees no hidden card, wins"
+    if found.player.blind:
+        who = f"The blind player (strength {found.player.strength}), who sees no hidden card, wins"
     return f"{who} {describe_interval(found.interval)} of deals ({100 * found.confidence:g}% confidence)."
 
 
 def describe_interval(interval: Interval) -> str:
-    """The ends in percent, rounded outwards."""
-    step = Decimal(10) ** -_decimals(interval)
-    low = (100 * Decimal(interval.low)).quantize(step, ROUND_FLOOR)
-    high = (100 * Decimal(interval.high)).quantize(step, ROUND_CEILING)
+    low, high = rounded_outwards(interval)
     return f"{low:f}% to {high:f}%"
 
 
@@ -84,21 +80,33 @@ def _win_rate(found: WinRate) -> Iterator[str]:
     yield describe_study(found)
     if not found.deals:
         return
-    decimals = _decimals(found.interval)
+    decimals = decimals_for(found.interval)
     ends = [end for end in (WON, LOST, UNKNOWN) if end != UNKNOWN or not found.player.blind]
     counts = [(found.player.verdicts[end], found.tally[end]) for end in ends]
-    yield _table((verdict, f"{count:,}", f"{count / found.deals:.{decimals}%}") for verdict, count in counts)
+    yield table((verdict, f"{count:,}", f"{count / found.deals:.{decimals}%}") for verdict, count in counts)
     yield (
         describe_rate(found)
         + "\n"
-        + _prose(
+        + prose(
             "The lower end counts the unknown deals as lost, and the upper end as won." if found.unknown else "",
             "The best play without peeking wins at least as often." if found.player.blind else "",
             _readings(found.player.rules),
         )
     )
-    yield _prose(*map(_shortfall, found.shortfalls))
+    yield prose(*map(_shortfall, found.shortfalls))
     yield "\n".join(map(_recheck, found.rechecks))
+    yield prose(_provenance(found))
+
+
+def _provenance(found: WinRate) -> str:
+    """Who played, unless it goes without saying."""
+    versions = " and ".join(found.versions)
+    if found.fingerprint:
+        return f"This blind player has the fingerprint {found.fingerprint}, and played in spidersolve {versions}."
+    if found.versions == (solver_version(),):
+        return ""
+    caveat = " Each version counts positions, and so budgets, in its own way." if found.versions[1:] else ""
+    return f"The verdicts come from spidersolve {versions}.{caveat}"
 
 
 def _readings(rules: Rules) -> str:
@@ -116,21 +124,11 @@ def _readings(rules: Rules) -> str:
 
 def _recheck(recheck: Recheck) -> str:
     corrected = recheck.corrected_seeds
-    return _prose(
+    return prose(
         f"Losses rechecked {'with' if recheck.pruning else 'without'} pruning: {recheck.confirmed:,} confirmed,",
         f"{recheck.too_large:,} too large for the limits, {len(corrected):,} corrected.",
-        f"Winnable after all: {_seeds(corrected)}." if corrected else "",
+        f"Winnable after all: {some_seeds(corrected)}." if corrected else "",
     )
-
-
-def _seed_list(kind: str, seeds: Sequence[int], note: str = "") -> str:
-    return _prose(f"{kind.capitalize()} seeds{note}: {_seeds(seeds)}") if seeds else ""
-
-
-def _seeds(seeds: Sequence[int]) -> str:
-    rest = len(seeds) - SEEDS_SHOWN
-    shown = " ".join(map(format_seed, seeds[:SEEDS_SHOWN]))
-    return shown + (f" and {rest:,} more (see --format json)" if rest > 0 else "")
 
 
 def _effort_table(report: Report) -> str:
@@ -138,7 +136,7 @@ def _effort_table(report: Report) -> str:
         (verdict, *(f"{effort.percentile(percent):,}" for percent in PERCENTILES.values()), f"{effort.positions:,}")
         for verdict, effort in report.effort.items()
     ]
-    return _table([("positions", *PERCENTILES, "total"), *rows]) if rows else ""
+    return table([("positions", *PERCENTILES, "total"), *rows]) if rows else ""
 
 
 def _pass_table(report: Report) -> str:
@@ -147,7 +145,7 @@ def _pass_table(report: Report) -> str:
         for purpose, version, settings, deals, seconds in report.passes
     ]
     shown = ((*row[:3], row[-1]) if report.player.blind else row for row in rows)  # its strength is its only setting
-    return _table(shown) if report.passes else ""
+    return table(shown) if report.passes else ""
 
 
 def _search(settings: Settings) -> str:
@@ -179,26 +177,6 @@ def _duration(seconds: float) -> str:
     return f"{seconds / size:.1f} {unit}"
 
 
-def _decimals(interval: Interval) -> int:
-    """Decimals of a percentage that show two digits of the interval's width."""
-    return max(2, 1 - math.floor(math.log10(200 * interval.half_width)))
-
-
 def _plain(fraction: float) -> str:
     """A small percentage, without an exponent."""
     return f"{float(f'{100 * fraction:.3g}'):.12f}".rstrip("0").rstrip(".") + "%"
-
-
-def _table(rows: Iterable[Sequence[str]]) -> str:
-    """Indented columns: the first aligned left, and the others right."""
-    table = list(rows)
-    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
-    return "\n".join("  ".join(["", name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in table)
-
-
-def _prose(*sentences: str) -> str:
-    return textwrap.fill(" ".join(filter(None, sentences)), WIDTH, break_on_hyphens=False)
-
-
-def _page(*paragraphs: str) -> str:
-    return "\n\n".join(filter(None, paragraphs)) + "\n"

@@ -32,6 +32,8 @@ def survey(store: Store, confidence: float, record: Callable[[Played], None]) ->
         history.append(totals.tally)
     return Report(
         player=store.player,
+        fingerprint=store.fingerprint,
+        versions=totals.versions,
         first_seed=store.seeds.start,
         tally=totals.tally,
         confidence=confidence,

@@ -77,6 +77,8 @@ class WinRate:
     """A win rate over an unbroken range of seeds, or over boards, which have no `first_seed`."""
 
     player: Player
+    fingerprint: str | None  # of a blind player
+    versions: tuple[str, ...]  # of the solver, that gave these verdicts
     first_seed: int | None
     tally: Tally
     confidence: float

@@ -10,6 +10,7 @@ import pytest
 import solver
 from solver import Verdict, estimate
 from solver.engine.player import Player
+from solver.formats.rules import build_rules, parse_terms
 from solver.game.rules import MAX_SEED
 from solver.results.verdict import SEARCH_VERDICTS
 from solver.study.chunks import sample
@@ -145,7 +146,15 @@ def test_json_and_csv(tmp_path):
     assert found.items() >= (expected | {"confidence": 0.999, "first_seed": "1", "last_seed": "200"}).items()
     assert found["low"] == pytest.approx(0.0005 ** (1 / 200))
     assert found["seconds"] > 0
-    assert table.read_text().startswith("seed,verdict,positions,confirmed,limit\n1,winnable,")
+    assert table.read_text().startswith("seed,verdict,positions,game,rules,budget,confirmed,")
+
+
+def test_each_row_names_its_game_and_its_budget(tiny, rows_of):
+    [row] = rows_of(estimate, tiny, 1)[1]
+    assert build_rules({"name": row["game"]}, parse_terms(row["rules"])) == tiny
+    assert (int(row["budget"]), row["strength"]) == (solver.Settings().budget_for(tiny), "")
+    found, [row] = rows_of(estimate, "wisp", 1, strength="greedy")
+    assert list(row.values())[3:] == ["wisp", "", "", "", "", "greedy", found.fingerprint, *found.versions]
 
 
 def test_text_says_who_plays_and_by_which_rules():

@@ -1,3 +1,4 @@
+import csv
 import json
 import statistics
 import sys
@@ -81,7 +82,7 @@ def test_a_plot_of_a_short_study_gives_no_warning(store, tmp_path, deals, tiny):
 
 def test_csv_has_a_row_for_each_deal(study):
     store, rows = study
-    assert run(f"report {store} --format csv").stdout.splitlines()[1:] == [",".join(row.values()) for row in rows]
+    assert list(csv.DictReader(run(f"report {store} --format csv").stdout.splitlines())) == rows
 
 
 def test_history_counts_the_first_deals(study):

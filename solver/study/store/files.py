@@ -13,6 +13,7 @@ from solver.engine.player import Player
 from solver.formats.numbers import format_seed
 from solver.formats.words import plural
 from solver.game.errors import BadInput, SolverError
+from solver.study.request import Plan
 from solver.study.store.format_1 import upgrade
 from solver.study.store.layout import APPLICATION_ID, FORMAT, PAGE_SIZE, StudyRow, TotalsRow, create_tables, insert
 from solver.study.store.reader import Damaged, Store
@@ -30,14 +31,30 @@ def open_store(path: Path) -> Iterator[Store]:
     """Open a store to read it, even while a study writes to it. A damaged one is refused."""
     try:
         with _connect(path, create=False) as database:
-            database.execute("BEGIN")
-            store = Store(database, _format(database, path))
-            database.rollback()
+            store = _read(database, path)
             if store.gaps:
                 raise BadInput(f"{path} is damaged: {_describe_gaps(store.gaps)}; {_REMEDY}")
             yield store
     except Damaged:
         raise BadInput(f"{path} is damaged: {_describe_loss(_salvage(path))}; {_REMEDY}") from None
+
+
+def stored_study(path: Path) -> tuple[Player, int, Plan]:
+    """A store's player, first seed and plan, even if it is damaged."""
+    try:
+        with _connect(path, create=False) as database:
+            store = _read(database, path)
+            return store.player, store.seeds.start, store.plan
+    except Damaged:
+        salvage = _salvage(path)
+        return salvage.study.player, salvage.seeds.start, salvage.plan
+
+
+def _read(database: sqlite3.Connection, path: Path) -> Store:
+    database.execute("BEGIN")
+    store = Store(database, _format(database, path))
+    database.rollback()
+    return store
 
 
 @contextmanager
@@ -71,7 +88,7 @@ def _open_sound(path: Path, player: Player, first_seed: int, create: bool) -> It
         if create:
             database.execute(f"PRAGMA page_size = {PAGE_SIZE}")
         _lock(database)
-        if create and path.stat().st_size <= 1:
+        if new := create and path.stat().st_size <= 1:
             create_tables(database)
             insert(database, StudyRow.of(player, first_seed))
             insert(database, TotalsRow(0, 0))
@@ -81,7 +98,8 @@ def _open_sound(path: Path, player: Player, first_seed: int, create: bool) -> It
         store = Writer(database, player.settings)
         _check_same_study(path, store.player, store.seeds.start, player, first_seed)
         try:
-            store.save()
+            if new:
+                store.commit()
             yield store
         finally:
             store.finish()
@@ -98,11 +116,17 @@ def _mend(path: Path, player: Player, first_seed: int) -> None:
 
 def _salvage(path: Path) -> Salvage:
     with path.open("rb") as file:
-        marked = int.from_bytes(file.read(72)[68:]) == APPLICATION_ID  # where SQLite's header keeps it
+        start = file.read(72)
+    marked = int.from_bytes(start[68:]) == APPLICATION_ID  # where SQLite's header keeps it
     if salvage := Salvage.of(path, marked):
         return salvage
     if marked:
         raise BadInput(f"{path} is damaged, and no longer says which study it holds; start again with another `store`")
+    if b"verdict" in start:
+        raise BadInput(
+            f"{path} is a table of results, not a spidersolve store. Studies of seeds are kept by "
+            "'spidersolve estimate --store FILE', and studies of boards cannot be"
+        )
     raise BadInput(f"{path} is not a spidersolve store, or is damaged beyond recognition")
 
 

@@ -8,7 +8,6 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.engine.blind.strengths import STRENGTHS
 from solver.game.rules import check_seeds
 from solver.results.verdict import LIMITS, LOST, UNKNOWN, WON
 from solver.study.store.layout import (
@@ -29,6 +28,8 @@ from solver.study.win_rate import Purpose
 
 _BUDGET, _UNRECORDED = LIMITS.index("budget"), LIMITS.index(None)
 _OVERSHOOT = 2**32  # a blind game ignores the budget, but never takes this many positions
+# The blind players of version 0.1.0, the only one to write this format. These never change.
+FINGERPRINTS = {"greedy": "e9e392c634", "quick": "f99d5836b7", "normal": "43b3cb99cf", "strong": "c2dc43bdd1"}
 
 
 class Format1Decoder(Decoder):
@@ -47,10 +48,10 @@ class Format1Decoder(Decoder):
             return None
 
     def _study(self, rules: str, name: str, strength: str | None, first_seed: str) -> StudyRow | None:
-        row = StudyRow(rules, name, strength, first_seed)
+        row = StudyRow(rules, name, strength, first_seed, None if strength is None else FINGERPRINTS[strength])
         self._blind = strength is not None
         check_seeds(int(first_seed))
-        return row if row.player.name == name and strength in (None, *STRENGTHS) else None
+        return row if row.player.name == name else None
 
     def _pass(self, *values: Any) -> PassRow | None:
         row = PassRow(*values)

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,6 +15,9 @@ from solver.engine.settings import Settings
 from solver.game.rules import Rules
 from solver.results.verdict import UNKNOWN
 from solver.study.chunks import DEAL
+from solver.study.request import Plan
+from solver.study.version import fingerprint
+from solver.study.win_rate import Purpose
 
 APPLICATION_ID = int.from_bytes(b"SPDR")
 FORMAT = 2
@@ -35,6 +38,7 @@ CREATE INDEX revisits_by_deal ON revisits (deal)
 # No deal makes sense without its study and its pass, so those have spares, on other pages.
 FORMAT_2_CHANGES = f"""
 PRAGMA user_version = {FORMAT};
+ALTER TABLE study ADD COLUMN fingerprint TEXT;
 ALTER TABLE study ADD COLUMN checksum INTEGER;
 ALTER TABLE passes ADD COLUMN checksum INTEGER;
 ALTER TABLE chunks ADD COLUMN ran_out BLOB;
@@ -42,6 +46,10 @@ ALTER TABLE chunks ADD COLUMN checksum INTEGER;
 ALTER TABLE revisits ADD COLUMN ran_out INTEGER;
 ALTER TABLE revisits ADD COLUMN checksum INTEGER;
 CREATE TABLE totals (deals INTEGER, revisits INTEGER, checksum INTEGER);
+CREATE TABLE plan (
+    count TEXT, precision REAL, confidence REAL,
+    budget INTEGER, time_limit REAL, memory INTEGER, engine TEXT, pruning INTEGER, checksum INTEGER
+);
 CREATE TABLE spare_study AS SELECT * FROM study WHERE 0;
 CREATE TABLE spare_passes AS SELECT * FROM passes WHERE 0
 """
@@ -54,10 +62,11 @@ class StudyRow(NamedTuple):
     player_name: str
     strength: str | None
     first_seed: str
+    fingerprint: str | None
 
     @classmethod
     def of(cls, player: Player, first_seed: int) -> "StudyRow":
-        return cls(json.dumps(asdict(player.rules)), player.name, player.strength, str(first_seed))
+        return cls(json.dumps(asdict(player.rules)), player.name, player.strength, str(first_seed), fingerprint(player))
 
     @property
     def player(self) -> Player:
@@ -123,7 +132,41 @@ class TotalsRow(NamedTuple):
     revisits: int
 
 
-Row = StudyRow | PassRow | ChunkRow | RevisitRow | TotalsRow
+class PlanRow(NamedTuple):
+    deals: str | None
+    precision: float | None
+    confidence: float
+    budget: int | None
+    time_limit: float | None
+    memory: int
+    engine: Any
+    pruning: int
+
+    @classmethod
+    def of(cls, plan: Plan) -> "PlanRow":
+        deals = None if plan.count is None else str(plan.count)
+        precision = None if plan.precision is None else float(plan.precision)
+        return cls(deals, precision, float(plan.confidence), *search_columns(plan.settings))
+
+    @property
+    def plan(self) -> Plan:
+        settings = Settings(self.budget, self.time_limit, self.memory, self.engine, bool(self.pruning))
+        return Plan(None if self.deals is None else int(self.deals), self.precision, self.confidence, settings)
+
+
+def search_columns(settings: Settings) -> tuple[int | None, float | None, int, str, int]:
+    return settings.budget, settings.time_limit, settings.memory, settings.engine, settings.pruning
+
+
+def plan_in(plans: Sequence[PlanRow], passes: Iterable[PassRow]) -> Plan:
+    """The plan on record. Without one, the limits are still known: they are the last that were played with."""
+    if plans:
+        return plans[-1].plan
+    played = [row for row in passes if row.purpose != Purpose.RECHECK]
+    return Plan(settings=max(played).settings) if played else Plan()
+
+
+Row = StudyRow | PassRow | ChunkRow | RevisitRow | TotalsRow | PlanRow
 AnyRow = TypeVar("AnyRow", bound=Row)
 
 TABLES: dict[type, tuple[str, ...]] = {
@@ -132,6 +175,7 @@ TABLES: dict[type, tuple[str, ...]] = {
     ChunkRow: ("chunks",),
     RevisitRow: ("revisits",),
     TotalsRow: ("totals",),
+    PlanRow: ("plan",),
 }
 
 
@@ -155,10 +199,10 @@ def _checksum(kind: type, values: Sequence[object]) -> int:
 
 
 def insert(database: sqlite3.Connection, row: Row) -> None:
-    """Add a row. It replaces the same chunk or pass, and any earlier totals."""
-    if isinstance(row, TotalsRow):
-        database.execute("DELETE FROM totals")
+    """Add a row. It replaces the same chunk or pass, and any earlier totals or plan."""
     for table in TABLES[type(row)]:
+        if isinstance(row, TotalsRow | PlanRow):
+            database.execute(f"DELETE FROM {table}")
         database.execute(f"REPLACE INTO {table} VALUES ({'?, ' * len(row)}?)", (*row, _checksum(type(row), row)))
 
 

@@ -7,21 +7,25 @@ from contextlib import closing
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from solver.results.verdict import LOST, UNKNOWN, WON
-from solver.study.chunks import Played, note_allowances
+from solver.study.chunks import Played, note_try
 from solver.study.store.format_1 import Format1Decoder
 from solver.study.store.layout import (
     FORMAT,
+    RESULT,
     TABLES,
     AnyRow,
     ChunkRow,
     Decoder,
     PassRow,
+    PlanRow,
     RevisitRow,
     StudyRow,
     TotalsRow,
     create_tables,
+    plan_in,
 )
 from solver.study.win_rate import Pass, Purpose
 
@@ -43,7 +47,9 @@ class Store:
         studies = list(self._all(StudyRow))
         _expect(len(studies) == 1)
         self.player, self._first = studies[0].player, int(studies[0].first_seed)
+        self.fingerprint = studies[0].fingerprint
         self._passes = {row.number: row for row in self._all(PassRow)}
+        self.plan = plan_in(list(self._all(PlanRow)) if version == FORMAT else [], self._passes.values())
         self._work: dict[int, tuple[int, float]] = defaultdict(lambda: (0, 0.0))  # deals and seconds of each pass
         self._revisits = list(self._all(RevisitRow))
         for revisit in self._revisits:
@@ -64,17 +70,23 @@ class Store:
         self.seeds = range(self._first, self._first + self._deals)
         self.gaps = missing(self.seeds, spans)
 
-    def read(self, stop: int) -> Iterator[Played]:
-        """The best that is known of each stored seed below `stop`, as far as the first gap."""
-        revisits = deque(sorted(self._revisits, key=lambda revisit: revisit.deal))
-        deal, end = 0, min(stop, self.seeds.stop) - self._first
+    @property
+    def versions(self) -> tuple[str, ...]:
+        """The versions of the solver that played or retried deals, oldest first."""
+        return tuple({one.version: None for one in self.passes().values() if one.purpose is not Purpose.RECHECK})
+
+    def read(self, stop: int, start: int | None = None) -> Iterator[Played]:
+        """The best that is known of each stored seed below `stop`, as far as a gap. It may `start` at a gap's end."""
+        deal, end = (start or self._first) - self._first, min(stop, self.seeds.stop) - self._first
+        revisits = self._revisits_from(deal)
         while deal < end:
             chunk = self._chunk(deal)
             if chunk is None:
                 _expect(any(self._first + deal in gap for gap in self.gaps))
                 return
             first, rows, seconds = Played(self._first + deal, chunk.unpack(), chunk.seconds).head(end - deal)
-            note_allowances(rows, self._passes[chunk.pass_number].settings)
+            made_in = self._passes[chunk.pass_number]
+            note_try(rows, made_in.version, made_in.settings)
             while revisits and revisits[0].deal < deal + len(rows):
                 revisit = revisits.popleft()
                 self._amend(rows[revisit.deal - deal :][:1], revisit)
@@ -82,6 +94,24 @@ class Store:
                     seconds += revisit.seconds
             yield Played(first, rows, seconds)
             deal += len(rows)
+
+    def verdicts(self, seeds: range, block: int) -> Iterator[NDArray[np.uint8]]:
+        """The verdicts that `read` gives, so many seeds at a time. It is fast however small the stored chunks are."""
+        revisits = self._revisits_from(seeds.start - self._first)
+        query = """SELECT deal, results FROM chunks
+            WHERE deal >= (SELECT max(deal) FROM chunks WHERE deal <= ?) AND deal < ? ORDER BY deal"""
+        for seed in seeds[::block]:
+            start, stop = seed - self._first, min(seed + block, seeds.stop) - self._first
+            chunks = self._database.execute(query, (start, stop)).fetchall()
+            _expect(bool(chunks))
+            stored = np.frombuffer(b"".join(results for _, results in chunks), RESULT)
+            verdicts = stored["verdict"][start - chunks[0][0] : stop - chunks[0][0]].copy()
+            _expect(len(verdicts) == stop - start and verdicts.max() <= LOST)
+            while revisits and revisits[0].deal < stop:
+                revisit = revisits.popleft()
+                if self._replaces(revisit, verdicts[revisit.deal - start]):
+                    verdicts[revisit.deal - start] = revisit.verdict
+            yield verdicts
 
     def passes(self) -> dict[int, Pass]:
         """Every pass by its number, oldest first."""
@@ -101,16 +131,22 @@ class Store:
         """How each seed ended in one pass of retries or rechecks."""
         return {self._first + row.deal: row.verdict for row in self._revisits if row.pass_number == number}
 
+    def _revisits_from(self, deal: int) -> deque[RevisitRow]:
+        return deque(sorted((row for row in self._revisits if row.deal >= deal), key=lambda row: row.deal))
+
+    def _replaces(self, revisit: RevisitRow, verdict: int) -> bool:
+        """A recheck that meets a limit says nothing against the first proof. Only a win does."""
+        retried = self._passes[revisit.pass_number].purpose == Purpose.RETRY
+        return revisit.verdict == WON or (verdict == UNKNOWN and (revisit.verdict == LOST or retried))
+
     def _amend(self, row: np.ndarray[Any, Any], revisit: RevisitRow) -> None:
         made_in = self._passes[revisit.pass_number]
-        rechecked = made_in.purpose == Purpose.RECHECK
-        # A recheck that meets a limit says nothing against the first proof. Only a win does.
-        if revisit.verdict == WON or (row["verdict"] == UNKNOWN and (revisit.verdict == LOST or not rechecked)):
+        if self._replaces(revisit, row["verdict"].item()):
             row.fill(0)
             row["verdict"], row["positions"], row["limit"] = revisit.verdict, revisit.positions, revisit.ran_out
             row["replayed"] = revisit.verdict == WON
-            note_allowances(row, made_in.settings)
-        if rechecked and not made_in.pruning and row["verdict"] == revisit.verdict == LOST:
+            note_try(row, made_in.version, made_in.settings)
+        if made_in.purpose == Purpose.RECHECK and not made_in.pruning and row["verdict"] == revisit.verdict == LOST:
             row["confirmed"] = True
 
     def _count_work(self, number: int, deals: int, seconds: float) -> None:

@@ -14,12 +14,14 @@ from solver.study.store.layout import (
     ChunkRow,
     Decoder,
     PassRow,
+    PlanRow,
     RevisitRow,
     Row,
     StudyRow,
     TotalsRow,
     create_tables,
     insert,
+    plan_in,
 )
 from solver.study.store.pages import leaf_rows
 from solver.study.store.reader import missing
@@ -33,6 +35,7 @@ class Salvage:
     def __init__(self, path: Path, decoder: Decoder, study: StudyRow) -> None:
         self._path, self._decoder, self.study = path, decoder, study
         self._passes = {row.number: row for _, row in self._find(PassRow)}
+        self.plan = plan_in([row for _, row in self._find(PlanRow)], self._passes.values())
         # Whether each chunk that was found can be kept.
         found = {chunk.span: chunk.pass_number in self._passes for _, chunk in self._find(ChunkRow)}
         checksummed = not isinstance(decoder, Format1Decoder)
@@ -81,7 +84,7 @@ class Salvage:
     def _fill(self, database: sqlite3.Connection) -> None:
         database.execute("BEGIN")
         create_tables(database)
-        rows: list[Row] = [self.study, *self._passes.values(), *self._revisits]
+        rows: list[Row] = [self.study, PlanRow.of(self.plan), *self._passes.values(), *self._revisits]
         rows.append(TotalsRow(self._deals, len(self._revisits)))
         for row in rows:
             insert(database, row)

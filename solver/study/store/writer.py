@@ -10,7 +10,8 @@ import numpy as np
 from solver.engine.settings import Settings
 from solver.runtime.interrupts import uninterrupted
 from solver.study.chunks import Played
-from solver.study.store.layout import FORMAT, ChunkRow, PassRow, RevisitRow, TotalsRow, insert
+from solver.study.request import Plan
+from solver.study.store.layout import FORMAT, ChunkRow, PassRow, PlanRow, RevisitRow, TotalsRow, insert, search_columns
 from solver.study.store.reader import Store
 from solver.study.version import solver_version
 from solver.study.win_rate import Purpose
@@ -22,7 +23,10 @@ RETRY_SECONDS = 0.02
 
 
 class Writer(Store):
-    """A store that one run adds to. It always holds an open write transaction, which keeps other writers out."""
+    """A store that one run adds to. It always holds an open write transaction, which keeps other writers out.
+
+    Nothing is committed until `begin`, not even an upgrade, so a run that adds nothing leaves the file as it was.
+    """
 
     def __init__(self, database: sqlite3.Connection, settings: Settings) -> None:
         super().__init__(database, FORMAT)
@@ -31,18 +35,30 @@ class Writer(Store):
         self._unsaved_seconds = 0.0
         self._saved_at = time.monotonic()
         self._held_up = False  # by a reader, at the last commit
+        self.begun = False
+
+    def begin(self, plan: Plan) -> None:
+        """Start adding to the store, by this plan."""
+        self.begun, self.plan = True, plan
+        insert(self._database, PlanRow.of(plan))
+        self.save()
 
     def add(self, purpose: Purpose, played: Played) -> None:
         """Keep seeds that the store lacks, or one seed that was played again and replayed if won."""
+        assert self.begun
         self._unsaved.append((purpose, played))
         self._unsaved_seconds += played.seconds
         if time.monotonic() - self._saved_at > COMMIT_SECONDS or self._unsaved_seconds > COMMIT_CPU_SECONDS:
             self.save()
 
-    @uninterrupted()
     def save(self) -> None:
-        """Commit what was added. If a reader is in the way, that stays in the transaction for the next commit."""
-        self._write()
+        if self.begun:
+            self.commit()
+
+    @uninterrupted()
+    def commit(self) -> None:
+        """If a reader is in the way, what was added stays in the transaction for the next commit."""
+        self.write()
         if self._attempt("COMMIT", 0 if self._held_up else READER_SECONDS):
             self._held_up = False
             self._attempt("BEGIN IMMEDIATE", READER_SECONDS, required=True)
@@ -74,7 +90,8 @@ class Writer(Store):
             else:
                 return True
 
-    def _write(self) -> None:
+    def write(self) -> None:
+        """Put what was added into the open transaction."""
         unsaved, self._unsaved, self._unsaved_seconds = self._unsaved, [], 0.0
         if not unsaved:
             return
@@ -110,9 +127,7 @@ class Writer(Store):
 
     def _pass(self, purpose: Purpose) -> int:
         """The number of this run's pass, which a resumed run shares."""
-        settings = self._settings
-        search = settings.budget, settings.time_limit, settings.memory, settings.engine, settings.pruning
-        new = PassRow(max(self._passes, default=0) + 1, purpose, solver_version(), *search)
+        new = PassRow(max(self._passes, default=0) + 1, purpose, solver_version(), *search_columns(self._settings))
         for row in self._passes.values():
             if row._replace(number=new.number) == new:
                 return row.number
