@@ -1,23 +1,28 @@
-"""Simulate studies of a known win rate, and find how often the interval holds it.
+"""Simulate studies of a known win rate, and find how often the interval holds it. Likewise for a known difference.
 
 The simulation follows every number of losses with its probability, so it has no sampling noise of its own.
 
-python -m benchmarks.interval_coverage
+python -m benchmarks.interval_coverage rate difference
 """
 
 import math
+from bisect import bisect_left
 from functools import cache
-from itertools import product
+from itertools import combinations_with_replacement
 from statistics import NormalDist
 
 import click
 import numpy as np
 
+from solver.study.paired import statistics as paired
 from solver.study.statistics import Tally, next_look, reason_to_stop
 
 CONFIDENCES = (0.8, 0.9, 0.95, 0.99)
 TOLERANCE = 0.001
 NEGLIGIBLE = 1e-9
+
+bound = cache(paired.least_difference)
+paired.least_chance, paired.greatest_chance = cache(paired.least_chance), cache(paired.greatest_chance)
 
 
 def binomial(trials, chance):
@@ -66,16 +71,68 @@ def designs(points):
         yield f"--precision {100 * precision:g}%", {"precision": precision}, np.concatenate(rates)
 
 
-@click.command(help=__doc__)
+def difference_coverage(deals, gain, loss, confidence):
+    """The share of comparisons whose interval holds the true difference, and the larger share that one end misses."""
+    tail, too_high, too_low = (1 - confidence) / 2, 0.0, 0.0
+    fewest, chances = binomial(deals, gain)
+    for gains, chance in enumerate(chances, fewest):
+        least, given = binomial(deals - gains, loss / (1 - gain))
+        counts = range(least, least + len(given))
+        # Both ends fall as the losses grow, so each misses on one side of a single count.
+        start = bisect_left(counts, True, key=lambda lost: bound(gains, lost, deals, tail) <= gain - loss)
+        stop = bisect_left(counts, True, key=lambda lost: bound(lost, gains, deals, tail) > loss - gain)
+        too_high, too_low = too_high + chance * given[:start].sum(), too_low + chance * given[stop:].sum()
+    return 1 - too_high - too_low, max(too_high, too_low)
+
+
+def differences(deals, points):
+    """Chances of a gain and of a loss, from far below one a comparison up to a thousand, or to nearly all deals."""
+    chances = np.geomspace(0.02, min(0.999 * deals, 1000), points) / deals
+    for gain, loss in combinations_with_replacement(chances, 2):
+        if gain + loss < 1:
+            yield gain, loss
+    if deals <= 1000:  # and with hardly a deal that ends alike
+        yield from ((gain, alike - gain) for alike in (0.9, 0.9999) for gain in np.linspace(0.01, alike / 2, points))
+
+
+@click.group(help=__doc__, chain=True)
+def main():
+    pass
+
+
+@main.command()
 @click.option("--points", default=40, show_default=True, help="How finely the loss rates are spaced.")
-def main(points):
+def rate(points):
+    """The interval of `estimate`."""
+
+    def rows():
+        for name, design, rates in designs(points):
+            yield name, {level: min(coverage(loss, level, **design) for loss in rates) for level in CONFIDENCES}
+            final_interval.cache_clear()
+
+    show(rows())
+
+
+@main.command()
+@click.option("--points", default=30, show_default=True, help="How finely the chances are spaced.")
+def difference(points):
+    """The interval of `compare`."""
+
+    def rows():
+        for deals in (10, 30, 100, 1000, 10_000_000):
+            grid = list(differences(deals, points))
+            found = {level: [difference_coverage(deals, *chances, level) for chances in grid] for level in CONFIDENCES}
+            yield f"{deals:,} deals", {level: min(held for held, _ in found[level]) for level in CONFIDENCES}
+            print(f"{'  most that one end misses':26}", *(f"{max(m for _, m in found[c]):7.2%}" for c in CONFIDENCES))
+            bound.cache_clear()
+
+    show(rows())
+
+
+def show(rows):
     print(f"{'lowest coverage at level':26}", *(f"{confidence:7.0%}" for confidence in CONFIDENCES))
     short = False
-    for name, design, rates in designs(points):
-        lowest = dict.fromkeys(CONFIDENCES, 1.0)
-        for confidence, loss in product(CONFIDENCES, rates):
-            lowest[confidence] = min(lowest[confidence], coverage(loss, confidence, **design))
-        final_interval.cache_clear()
+    for name, lowest in rows:
         print(f"{name:26}", *(f"{share:7.2%}" for share in lowest.values()), flush=True)
         short |= any(share < level - TOLERANCE for level, share in lowest.items())
     if short:

@@ -1,6 +1,6 @@
-"""What a large study costs: memory as it grows, a store, and a cluster. Times are those of whole commands.
+"""What a large study costs: memory as it grows, a store, a cluster and a comparison. Times are those of whole commands.
 
-python -m benchmarks.study_costs memory store cluster
+python -m benchmarks.study_costs memory store cluster compare
 """
 
 import statistics
@@ -8,8 +8,14 @@ import tempfile
 from pathlib import Path
 
 import click
+import numpy as np
 
 from benchmarks.processes import LoopbackCluster, spidersolve
+from solver import Player, Purpose, rules
+from solver.results.verdict import LOST, WON
+from solver.study.chunks import DEAL, Played
+from solver.study.request import Plan
+from solver.study.store.files import open_writer
 
 
 def estimate(*arguments):
@@ -65,6 +71,31 @@ def cluster(common, count):
         dask.add_workers(2)
         remote = estimate(*study, "--scheduler", dask.address).seconds
     print(f"two threads {local:.1f} s, two workers {remote:.1f} s: {local / remote:.0%} of the local speed")
+
+
+def invent_store(path, strength, count, chunk):
+    """A blind study whose wins are tosses of a coin, saved `chunk` deals at a time."""
+    rng = np.random.default_rng(list(strength.encode()))
+    with open_writer(path, Player(rules("wisp"), strength=strength), 1, create=True) as writer:
+        writer.begin(Plan(count))
+        for first in range(0, count, chunk):
+            rows = np.zeros(min(chunk, count - first), DEAL)
+            rows["verdict"] = rng.integers(WON, LOST + 1, len(rows))
+            writer.add(Purpose.PLAY, Played(1 + first, rows, 0.0))
+            writer.write()
+    return path
+
+
+@main.command()
+@click.option("--count", "counts", multiple=True, default=(1_000_000, 10_000_000), show_default=True)
+@click.option("--chunk", default=100, show_default=True, help="Deals in each save: about half a second of Wisp.")
+def compare(counts, chunk):
+    """Two invented stores that differ in half their deals."""
+    for count in counts:
+        with tempfile.TemporaryDirectory() as folder:
+            stores = [invent_store(Path(folder, f"{name}.db"), name, count, chunk) for name in ("quick", "normal")]
+            run = spidersolve("compare", *stores, "--output", Path(folder, "comparison.json"))
+            print(f"{count:>12,} deals: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

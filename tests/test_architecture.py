@@ -24,9 +24,10 @@ MAY_IMPORT = {
     "engine.blind": {*PLAIN, "engine.core", "engine.outcome"},
     "engine": {*PLAIN, "runtime", *ENGINE},
     "study.store": {*PLAIN, "runtime", "formats", "study", *ENGINE},
+    "study.paired": {*PLAIN, "formats", "study", "study.store", "engine"},
     "study": {*PLAIN, "runtime", "formats", "study.store", *ENGINE},
-    "api": {*PLAIN, "runtime", "formats", "study", "study.store", *ENGINE},
-    "cli": {*PLAIN, "runtime", "formats", "study", "api", "engine", "engine.blind"},
+    "api": {*PLAIN, "runtime", "formats", "study", "study.store", "study.paired", *ENGINE},
+    "cli": {*PLAIN, "runtime", "formats", "study", "study.paired", "api", "engine", "engine.blind"},
 }
 BITWISE = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)
 

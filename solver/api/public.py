@@ -3,6 +3,7 @@
 from solver.api.analyze import analyze
 from solver.api.blind import play_blind
 from solver.api.boards import deal, deals, parse_board, read_boards, rules
+from solver.api.compare import compare
 from solver.api.difficulty import difficulty
 from solver.api.estimate import estimate
 from solver.api.export import export
@@ -27,6 +28,8 @@ from solver.results.analysis import Analysis, Furthest, Mistake, Option
 from solver.results.hint import Hint
 from solver.results.solution import Difficulty, Grade, Solution
 from solver.results.verdict import Verdict
+from solver.study.paired.comparison import Comparison, Side
+from solver.study.paired.statistics import Pairs
 from solver.study.statistics import Ending, Interval, Tally
 from solver.study.win_rate import Effort, Estimate, Interrupted, Pass, Progress, Purpose, Recheck, Report, Shortfall
 
@@ -36,6 +39,7 @@ __all__ = [
     "BadInput",
     "Board",
     "Card",
+    "Comparison",
     "Deal",
     "Difficulty",
     "Effort",
@@ -52,6 +56,7 @@ __all__ = [
     "Mistake",
     "Move",
     "Option",
+    "Pairs",
     "Pass",
     "Player",
     "Progress",
@@ -66,6 +71,7 @@ __all__ = [
     "Settings",
     "Shift",
     "Shortfall",
+    "Side",
     "Solution",
     "SolverError",
     "Step",
@@ -74,6 +80,7 @@ __all__ = [
     "Verdict",
     "Verification",
     "analyze",
+    "compare",
     "deal",
     "deals",
     "difficulty",

@@ -7,6 +7,7 @@ COMMANDS = (
     "verify",
     "estimate",
     "report",
+    "compare",
     "analyze",
     "find",
     "hint",

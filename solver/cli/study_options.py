@@ -1,4 +1,4 @@
-"""The options that `estimate` and `report` share."""
+"""The options that `estimate`, `report` and `compare` share."""
 
 import re
 from decimal import Decimal

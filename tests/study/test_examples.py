@@ -32,7 +32,7 @@ def test_shell_examples(script, launch, tmp_path, monkeypatch):
             alone = ["--no-nanny"] if arguments[0] == "worker" else []  # a nanny's child would outlive it
             launch(program, *arguments, *alone, stderr=subprocess.DEVNULL)
         else:
-            assert run(shlex.join(arguments)).stdout.startswith("wisp, seeds 1 to 20\n")
+            assert re.search(r"wisp.*, seeds 1 to 20\n|Paired on seeds 1 to 20\.", run(shlex.join(arguments)).stdout)
 
 
 @pytest.mark.parametrize("code", examples("python"), ids=["python"])
