@@ -15,7 +15,7 @@ from solver.formats.rules import (
     read_rules_file,
     read_terms,
 )
-from solver.formats.source import lines_of, open_input
+from solver.formats.source import lines_of, open_game
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.numbers import whole_number
@@ -73,8 +73,8 @@ def read_boards(path: str | Path, game: Game | None = None, **changes: object) -
 
 
 def stream_boards(path: str | Path, terms: Terms) -> Iterator[Board]:
-    with open_input(path) as lines:
-        yield from boards_in(lines, terms)
+    with open_game(path) as source:
+        yield from boards_in(source, terms)
 
 
 def require_one_game(boards: Iterable[Board]) -> Iterator[Board]:

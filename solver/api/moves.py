@@ -1,12 +1,14 @@
 """Games in progress: a board and the moves played from it."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
+from solver.api.boards import deal
 from solver.formats.moves import read_history
 from solver.formats.notation import has_only_moves
 from solver.formats.rules import Terms
-from solver.formats.source import at, lines_of, open_input
+from solver.formats.source import at, lines_of, open_game
 from solver.game.board import Board
 from solver.game.history import History
 from solver.game.moves import Move
@@ -30,5 +32,13 @@ def load_history(source: str, board: Board | None, terms: Terms) -> History:
 
 
 def _read(path: str | Path, board: Board | None, terms: Terms) -> History:
-    with open_input(path) as lines:
-        return read_history(lines, board, terms)
+    with open_game(path) as source:
+        return with_true_seed(read_history(source, board, terms))
+
+
+def with_true_seed(history: History) -> History:
+    """Drop a seed that deals other cards, as some from old versions of PySolFC do."""
+    start = history.start
+    if start.seed is None or deal(start.rules, start.seed) == start:
+        return history
+    return History(replace(start, seed=None), history.moves, history.hidden)

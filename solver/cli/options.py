@@ -96,7 +96,7 @@ class Selection:
         boards, count = self.boards(allow_unseen=True)
         if count > 1:
             raise BadInput(f"this needs one board, and there are {count}")
-        return load_history(moves, next(boards), {}) if moves else History(next(boards))
+        return load_history(moves, next(boards), self.terms) if moves else History(next(boards))
 
     def game(self, moves: str | None, allow_unseen: bool = False) -> tuple[Board, list[Move]]:
         """The same as a board and moves, with every face-up card named."""
@@ -148,7 +148,7 @@ def deal_options(count_help: str | None = "How many seeds, from --seed on.", cou
                 "--board",
                 type=FILE,
                 metavar="FILE",
-                help="Boards or an export in place of seeds; - is standard input.",
+                help="Boards, an export or a saved game in place of seeds; - is standard input.",
             ),
             click.option("--rules", type=FILE, metavar="FILE", help="A TOML file that defines or changes the game."),
             click.option(

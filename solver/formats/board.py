@@ -29,9 +29,12 @@ _STOCK_SIZE = re.compile(r"([0-9]{1,3}) ?(cards?|rows?|deals?)?(?: left)?", re.I
 _RULE_LIKE = re.compile(r"=\s*\w|^\W*(rule|house|remov|deal.on)", re.IGNORECASE)
 
 
-def parse_boards(lines: Lines, terms: Terms) -> Iterator[tuple[Board, list[Line]]]:
-    """Each board, with the moves of the solution that follows it in our own text."""
-    return ((draft.finish(terms), draft.narration) for draft in _drafts(lines))
+def parse_boards(lines: Lines, terms: Terms, named: bool = True) -> Iterator[tuple[Board, list[Line]]]:
+    """Each board, with the moves of the solution that follows it in our own text.
+
+    Top cards may be unseen unless they must be `named`.
+    """
+    return ((draft.finish(terms, named), draft.narration) for draft in _drafts(lines))
 
 
 def _drafts(lines: Lines) -> Iterator["_Draft"]:
@@ -142,7 +145,7 @@ class _Draft:
             self.grid = None
         self.lines[label] = line
 
-    def finish(self, terms: Terms) -> Board:
+    def finish(self, terms: Terms, named: bool) -> Board:
         rules = self._rules(terms)
         if self.grid:
             self.lines |= {column.label: column for column in grid_columns(self.grid, rules.columns)}
@@ -159,7 +162,7 @@ class _Draft:
         table = Table(Board(rules, tuple(columns), hidden, stock, removed, suitless=suitless))
         table.settle(range(rules.columns))
         for index, column in enumerate(table.columns):
-            if column and column[-1] == UNSEEN:
+            if named and column and column[-1] == UNSEEN:
                 raise BadInput(f"{self.lines[str(index + 1)]}: the top card of a column is face up, so name it")
         return table.board
 

@@ -12,6 +12,8 @@ from typing import NamedTuple
 from solver.game.errors import BadInput
 
 MAX_TYPED = 2**20  # characters in one board, move list or rules file
+MAX_PICKLES = 2**22  # bytes
+_PICKLES = tuple(bytes([0x80, protocol]) for protocol in range(2, 6))
 _CHUNK = 2**16
 _HEAD = 150  # lines: enough for a title, the tallest board and its verdict
 
@@ -41,18 +43,39 @@ def at(place: object) -> Iterator[None]:
 @contextmanager
 def open_input(path: str | Path) -> Iterator[Lines]:
     """The lines of a file, or of standard input for "-". Complaints from the block get its name."""
-    import webencodings  # type: ignore[import-untyped, unused-ignore]
+    with _open_chunks(path) as chunks:
+        yield _decoded(chunks)
 
+
+@contextmanager
+def open_game(path: str | Path) -> Iterator[Lines | bytes]:
+    """The same, but a file of pickles, which is how PySolFC saves a game, comes whole."""
+    with _open_chunks(path) as chunks:
+        if (first := next(chunks, b"")).startswith(_PICKLES):
+            data = b"".join([first, *islice(chunks, MAX_PICKLES // _CHUNK)])
+            check_size(len(data), "the saved game", MAX_PICKLES)
+            yield data
+        else:
+            yield _decoded(chain([first], chunks))
+
+
+@contextmanager
+def _open_chunks(path: str | Path) -> Iterator[Iterator[bytes]]:
     piped = str(path) == "-"
     with at("standard input" if piped else path):
         if piped and sys.stdin is None:
             raise BadInput("it is closed")
         try:
             with nullcontext(sys.stdin.buffer) if piped else Path(path).open("rb") as stream:
-                chunks, _ = webencodings.iter_decode(iter(partial(stream.read, _CHUNK), b""), "utf-8")
-                yield _split(chunks)
+                yield iter(partial(stream.read, _CHUNK), b"")
         except OSError as error:
             raise BadInput(f"cannot read it: {error.strerror}") from None
+
+
+def _decoded(chunks: Iterator[bytes]) -> Lines:
+    import webencodings  # type: ignore[import-untyped, unused-ignore]
+
+    return _split(webencodings.iter_decode(chunks, "utf-8")[0])
 
 
 def lines_of(text: str) -> Lines:

@@ -93,6 +93,11 @@ def completed(board: Board, sample: int) -> Board:
     return replace(board, columns=tuple(columns), stock=stock)
 
 
+def places(board: Board) -> list[Place]:
+    piles = (*board.columns, board.stock)
+    return [Place(pile, depth) for pile, cards in enumerate(piles) for depth in range(len(cards))]
+
+
 def card_at(board: Board, place: Place) -> Card:
     return (*board.columns, board.stock)[place.pile][place.depth]
 
