@@ -14,7 +14,7 @@ else:
 
     def __getattr__(name):
         # A submodule is looked up here before it is imported, and must not pull in the whole API.
-        if name not in ("api", "cli", "engine", "formats", "game", "results", "runtime", "study"):
+        if name not in ("api", "cli", "compiled", "engine", "formats", "game", "results", "runtime", "study"):
             public = import_module("solver.api.public")
             if name == "__all__" or name in public.__all__:
                 return getattr(public, name)

@@ -23,10 +23,11 @@ MAY_IMPORT = {
     "engine.outcome": PLAIN,
     "engine.blind": {*PLAIN, "engine.core", "engine.outcome"},
     "engine": {*PLAIN, "runtime", *ENGINE},
+    "compiled": {"game", "formats", "engine.core"},
     "study.store": {*PLAIN, "runtime", "formats", "study", *ENGINE},
     "study.paired": {*PLAIN, "formats", "study", "study.store", "engine"},
     "study": {*PLAIN, "runtime", "formats", "study.store", *ENGINE},
-    "api": {*PLAIN, "runtime", "formats", "study", "study.store", "study.paired", *ENGINE},
+    "api": {*PLAIN, "runtime", "formats", "compiled", "study", "study.store", "study.paired", *ENGINE},
     "cli": {*PLAIN, "runtime", "formats", "study", "study.paired", "api", "engine", "engine.blind"},
 }
 BITWISE = (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift)

@@ -1,19 +1,24 @@
 """Write solutions out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal, TextIO, get_args
 
 from solver.formats.html import write_html
-from solver.formats.layouts import LAYOUTS, Layout
+from solver.formats.layouts import LAYOUTS, Layout, Speller
 from solver.formats.output import format_named_by, open_output
 from solver.formats.records import write_page_record
+from solver.formats.spelling import spell_piles
 from solver.formats.text import show_solutions
 from solver.game.errors import BadInput
 from solver.results.solution import Solution
+from solver.runtime.startup import interruptibly
 
 Format = Literal["text", "json", "csv", "html"]
+
+FEW = 32  # solutions, which Python handles in less time than it takes to load compiled code
 
 
 def export(
@@ -37,7 +42,7 @@ def export(
 
 def write(solutions: Iterable[Solution], stream: TextIO, form: str, steps: bool = False) -> None:
     if layout := layout_for(stream, form, steps):
-        layout.write((layout.text([solution]) for solution in solutions), stream)
+        layout.write(_texts(layout, iter(solutions)), stream)
     elif form == "text":
         show_solutions(solutions, stream, steps)
     else:
@@ -47,6 +52,22 @@ def write(solutions: Iterable[Solution], stream: TextIO, form: str, steps: bool 
 def layout_for(stream: TextIO, form: str, steps: bool) -> Layout | None:
     """None where boards are drawn: on a page, on a terminal, or after each move."""
     return None if form == "text" and (steps or stream.isatty()) else LAYOUTS.get(form)
+
+
+@cache
+def compiled_speller() -> Speller:
+    def load() -> Speller:
+        from solver.compiled.spelling import spell_each
+
+        spell_each(spell_piles, [])  # compile
+        return spell_each
+
+    return interruptibly(load)
+
+
+def _texts(layout: Layout, solutions: Iterator[Solution]) -> Iterator[str]:
+    yield from (layout.text([solution]) for solution in islice(solutions, FEW))
+    yield from (layout.text([solution], compiled_speller()) for solution in solutions)
 
 
 def _write_page(solutions: Iterable[Solution], stream: TextIO) -> None:

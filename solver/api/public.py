@@ -1,8 +1,9 @@
 """Everything that `import solver` offers. Importing it loads neither numba nor numpy."""
 
 from solver.api.analyze import analyze
+from solver.api.batches import deals
 from solver.api.blind import play_blind
-from solver.api.boards import deal, deals, parse_board, read_boards, rules
+from solver.api.boards import deal, parse_board, read_boards, rules
 from solver.api.compare import compare
 from solver.api.difficulty import difficulty
 from solver.api.estimate import estimate

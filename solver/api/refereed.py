@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from solver.engine.outcome import Answer
 from solver.game.board import Board
 from solver.game.errors import IllegalMove, SolverError
 from solver.game.moves import Move
 from solver.game.referee import Step, is_won, replay
-from solver.results.solution import Solution
+from solver.game.rules import Rules
+from solver.game.transcript import Transcript
+from solver.results.solution import Solution, transcribed
 from solver.results.verdict import Verdict
 
 if TYPE_CHECKING:
-    from solver.engine.searcher import Searcher
+    from solver.engine.searcher import Batch, Searcher
 
 
 def solve_with(
@@ -34,8 +37,34 @@ def solve_with(
     return shortened(searcher, solution, shorten)
 
 
+def solve_batch(searcher: "Searcher", batch: "Batch", shorten: int = 0) -> list[Solution]:
+    """What `solve_with` gives for each deal. Boards and steps are built only if they are asked for."""
+    rules, answers = searcher.rules, searcher.solve_batch(batch)
+    lines = refereed_wins(rules, answers)
+    solutions = []
+    deal: Any  # a seed or a board
+    for deal, (verdict, positions, seconds, limit, piles, moves), steps in zip(batch, answers, lines, strict=True):
+        fields: dict[str, object] = {"verdict": verdict, "positions": positions, "seconds": seconds, "limit": limit}
+        if not isinstance(deal, Board):
+            solution = transcribed(Transcript(rules, deal, False, piles, moves, steps), fields)
+        else:
+            fields["board"] = deal
+            solution = transcribed(Transcript(rules, deal.seed, deal.suitless, piles, moves, steps), fields)
+        if verdict is Verdict.WINNABLE and not steps:  # The board was won already, or else this says what is wrong.
+            solution = replace(solution, steps=refereed_win(solution.board, solution.moves))
+        solutions.append(shortened(searcher, solution, shorten))
+    return solutions
+
+
+def refereed_wins(rules: Rules, answers: list[Answer]) -> list[bytes]:
+    """The steps of each line, if it wins."""
+    from solver.compiled.referee import winning_steps
+
+    return winning_steps(rules, [answer.piles for answer in answers], [answer.moves for answer in answers])
+
+
 def shortened(searcher: "Searcher", won: Solution, positions: int) -> Solution:
-    if not positions:
+    if not positions or won.verdict is not Verdict.WINNABLE:
         return won
     started = perf_counter()
     moves = searcher.shorten(won.board, won.moves, positions, won.seconds)

@@ -1,20 +1,24 @@
 """Check exported solutions with the referee, and exported losses with a search."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from solver.api.boards import deal
 from solver.api.losses import LossChecker
+from solver.api.skim import CONFIRMED, skimmed
 from solver.engine.settings import DEFAULTS, Settings
 from solver.formats.claims import Claim, read_claim
 from solver.formats.exports import read_records
 from solver.formats.numbers import format_seed
+from solver.formats.records import Record
 from solver.formats.rules import describe_game
 from solver.formats.source import at, open_input
 from solver.game.errors import BadInput, IllegalMove
 from solver.game.referee import Turned, is_won, replay
 from solver.results.verdict import Verdict
+from solver.runtime.workers import job_count
 
 
 @dataclass
@@ -48,18 +52,30 @@ def verify(
     Each claimed loss is searched again without cuts, within `settings`. `progress` hears how many records are done.
     """
     result = Verification()
-    with open_input(path) as lines, LossChecker(settings, jobs) as losses:
-        for done, (number, record) in enumerate(read_records(lines), 1):
-            with at(f"line {number}"):
-                claim = read_claim(record)
-            if fault := _board_fault(claim) or _line_fault(claim) or _count(claim, losses, result):
-                result.fault = f"line {number}{f' (seed {format_seed(claim.seed)})' if claim.seed else ''}: {fault}"
+    with (
+        open_input(path) as lines,
+        closing(skimmed(lines, job_count(jobs))) as rest,
+        LossChecker(settings, jobs) as losses,
+    ):
+        for done, (number, record) in enumerate(read_records(rest), 1):
+            if CONFIRMED in record:
+                result.verified += 1
+            elif fault := _fault(number, record, losses, result):
+                result.fault = fault
                 break
             if progress:
                 progress(done)
         if result == Verification():
             raise BadInput("it holds no solutions")
     return result
+
+
+def _fault(number: int, record: Record, losses: LossChecker, result: Verification) -> str | None:
+    """Check a record the careful way, and count it if it holds."""
+    with at(f"line {number}"):
+        claim = read_claim(record)
+    fault = _board_fault(claim) or _line_fault(claim) or _count(claim, losses, result)
+    return fault and f"line {number}{f' (seed {format_seed(claim.seed)})' if claim.seed else ''}: {fault}"
 
 
 def _count(claim: Claim, losses: LossChecker, result: Verification) -> str | None:

@@ -4,6 +4,7 @@ from contextlib import closing
 import click
 
 from solver.api import solve as api
+from solver.api.batches import deals
 from solver.api.blind import blind_strength, play_blind
 from solver.api.export import Format, export
 from solver.cli.options import (
@@ -76,26 +77,25 @@ def solve(
             solution = api.solve(next(boards), settings, jobs=jobs, shorten=effort, progress=advance)
         yield solution
 
-    def many() -> Iterator[Solution]:
-        if blind:
-            solutions = play_blind(boards, blind, jobs=jobs)
-        else:
-            solutions = api.solve_many(boards, settings, jobs=jobs, shorten=shorten or 0)
-        with closing(solutions), progress_bar("deals", count, not streams_to_screen(output)) as advance:
-            for done, solution in enumerate(solutions, 1):
-                yield solution
-                advance(done)
-
-    unknown, example = 0, ""
+    done, unknown, example = 0, 0, ""
 
     def watch(solution: Solution) -> Solution:
-        nonlocal unknown, example
+        nonlocal done, unknown, example
+        advance(done := done + 1)
         if solution.verdict is Verdict.UNKNOWN:
             unknown += 1
             example = example or f"{describe_deal(solution.board)} is {describe_verdict(solution)}"
         return solution
 
-    export(map(watch, one() if count == 1 and not blind else many()), output, form, steps)
+    with progress_bar("deals", count, (count > 1 or bool(blind)) and not streams_to_screen(output)) as advance:
+        if blind:
+            with closing(play_blind(boards, blind, jobs=jobs)) as games:
+                export(map(watch, games), output, form, steps)
+        elif count == 1:
+            export(map(watch, one()), output, form, steps)
+        else:
+            many = boards if selection.board_file else deals(selection.rules, selection.seed or 1, count)
+            api.export_many(many, settings, output, form, steps, jobs=jobs, shorten=shorten or 0, watch=watch)
     if unknown:
         if count > 1 or form != "text" or output:
             click.echo(f"{plural(unknown, 'deal')} left unknown. {example}", err=True)

@@ -26,3 +26,14 @@ class Outcomes(NamedTuple):
     positions: Any
     limits: Any  # indexes into LIMITS
     lines: dict[int, tuple[Move, ...]]
+
+
+class Answer(NamedTuple):
+    """The result for one deal of a batch, with its board and its tidied line as a transcript has them."""
+
+    verdict: Verdict
+    positions: int
+    seconds: float
+    limit: Limit | None
+    piles: bytes
+    moves: bytes

@@ -5,19 +5,20 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 
 from solver.engine.core.jit import Array
 from solver.engine.core.memory import Evicted, Share
-from solver.engine.core.packing import pack_board, pack_line, unpack_line
-from solver.engine.core.position import Position
-from solver.engine.core.shuffle import deal_positions
+from solver.engine.core.packing import pack_board, pack_line, unpack_line, unpack_lines, unpack_piles, unpack_whole
+from solver.engine.core.position import POSITION, Position
+from solver.engine.core.shuffle import deal_positions, fresh_positions
 from solver.engine.finder.attempts import NO_LINE
 from solver.engine.lines.detours import straighten
 from solver.engine.lines.shorten import shorten, shortening_size
-from solver.engine.lines.tidy import tidy
-from solver.engine.outcome import Outcome, Outcomes
+from solver.engine.lines.tidy import longest_direct, tidy, tidy_each
+from solver.engine.outcome import Answer, Outcome, Outcomes
 from solver.engine.prover.proof import Proof
 from solver.engine.resources import Resources
 from solver.engine.scheduler import decide
@@ -27,14 +28,17 @@ from solver.engine.turns import Result
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.rules import Rules
+from solver.game.transcript import encode_piles
 from solver.results.verdict import LIMITS, SEARCH_VERDICTS, WON, Verdict
+
+Batch = range | Sequence[Board]  # seeds, or boards
 
 
 class Searcher:
     """Solves deals of one game. Threads share one searcher, and wait for each other when memory is short."""
 
     def __init__(self, rules: Rules, settings: Settings) -> None:
-        self._resources = Resources(rules, settings)
+        self.rules, self._resources = rules, Resources(rules, settings)
         self.max_jobs = self._resources.max_jobs
         _compile(self._resources.schedule.has_sets)
 
@@ -68,6 +72,24 @@ class Searcher:
                 _note(outcomes, start + index, result, start + index in lines_for)
         return outcomes
 
+    def solve_batch(self, batch: Batch) -> list[Answer]:
+        """What `solve` and `tidy` give for each deal. The opening's time is shared out by positions."""
+        game, started = self._resources.game, time.perf_counter()
+        roots, piles = _roots(self.rules, batch)
+        positions, lengths, moves = self._open(roots)
+        starts = np.maximum(lengths, 0).cumsum() - lengths
+        direct = (lengths != NO_LINE) & (lengths <= longest_direct(game))
+        tidied = lengths * direct
+        tidy_each(game, roots, moves, starts, tidied)
+        lines = unpack_lines(moves, starts, tidied)
+        seconds = positions * ((time.perf_counter() - started) / max(positions.sum(), 1))
+        wins = repeat(Verdict.WINNABLE), positions.tolist(), seconds.tolist(), repeat(None), piles, lines
+        answers = list(map(Answer._make, zip(*wins, strict=False)))
+        for index in np.flatnonzero(~direct).tolist():
+            line = None if lengths[index] == NO_LINE else moves[starts[index] : starts[index] + lengths[index]]
+            answers[index] = self._finish(roots[index], answers[index], line)
+        return answers
+
     def tidy(self, board: Board, moves: tuple[Move, ...], seconds_used: float = 0) -> tuple[Move, ...]:
         """The same win, without loops and pointless moves, as far as what is left of the time limit allows."""
         in_time = self._timer(seconds_used)
@@ -97,6 +119,14 @@ class Searcher:
         """Decide a deal of a batch that the opening did not win."""
         return decide(self._resources, root, self._resources.budget, opening=Result.of_attempts(spent, None))
 
+    def _finish(self, root: Position, opened: Answer, line: Array | None) -> Answer:
+        """Answer for a deal that the opening did not win, or won by a line that wanders."""
+        started = time.perf_counter() - opened.seconds
+        result = self._go_on(root, opened.positions) if line is None else Result.of_attempts(opened.positions, line)
+        line = tidy(self._resources.game, root, result.line, self._timer(time.perf_counter() - started))
+        seconds = time.perf_counter() - started
+        return Answer(result.verdict, result.positions, seconds, result.limit, opened.piles, unpack_whole(line))
+
     def _timer(self, seconds_used: float) -> Callable[[], bool]:
         """A function that says whether a deal has time left, and raises Stopped when the searcher is."""
         deadline = time.monotonic() + (self._resources.settings.time_limit or math.inf) - seconds_used
@@ -106,6 +136,13 @@ class Searcher:
             return time.monotonic() < deadline
 
         return in_time
+
+
+def _roots(rules: Rules, batch: Batch) -> tuple[Array, list[bytes]]:
+    if not isinstance(batch, range):
+        return np.array([pack_board(board) for board in batch], POSITION), [encode_piles(board) for board in batch]
+    roots = fresh_positions(rules, batch)
+    return roots, unpack_piles(rules, roots)
 
 
 def _note(outcomes: Outcomes, place: int, result: Result, keep_line: bool) -> None:
@@ -119,10 +156,11 @@ def _note(outcomes: Outcomes, place: int, result: Result, keep_line: bool) -> No
 def _compile(with_sets: bool) -> None:
     """Call each kernel once, while no worker or clock is waiting for it and Ctrl-C can still end the wait."""
     rules = Rules("any", (1, 1), ranks=2)
-    resources, root = Resources(rules, Settings()), next(deal_positions(rules, 1, 1))[1][0]
+    resources, root = Resources(rules, Settings()), _roots(rules, range(1, 2))[0][0]
     resources.small_workspace.try_one(resources.schedule.opening, 1, root)
     with resources.ledger.account() as account, resources.halt_flag() as halt:
         Proof(resources.game, root, True, Share(account, resources.prover_bytes), resources.check).compile()
         if with_sets:
             Exploration(resources.game, root, Share(account, resources.sets_bytes), halt).compile()
-    straighten(resources.game, root, tidy(resources.game, root, pack_line(()), lambda: True), lambda: True)
+    line = tidy(resources.game, root, pack_line(()), lambda: True)
+    unpack_line(straighten(resources.game, root, line, lambda: True))

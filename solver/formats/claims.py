@@ -1,5 +1,7 @@
 """What an exported record says, read with its types checked and nothing else believed."""
 
+import json
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from solver.formats.board import parse_boards
@@ -32,9 +34,7 @@ def read_claim(record: Record) -> Claim:
     verdict = _field(record, "verdict", str).lower()
     if verdict not in list(Verdict):
         raise BadInput(f"unknown verdict {verdict!r:.40}")
-    house = _field(record, "rules", dict) if record.get("rules") else {}
-    rules = build_rules(read_terms({"name": _field(record, "game", str), **house}))
-    seed = None if record.get("seed") is None else parse_seed(str(record["seed"]))
+    rules, seed = claimed_rules(record), claimed_seed(record)
     notes = [] if record.get("moves") is None else _field(record, "moves", list)
     moves = []
     for number, note in enumerate(notes, 1):
@@ -43,6 +43,20 @@ def read_claim(record: Record) -> Claim:
         except BadInput as error:
             raise BadInput(f"move {number}: {error}") from None
     return Claim(rules, seed, board, Verdict(verdict), moves, notes)
+
+
+def claimed_rules(record: Record) -> Rules:
+    house = _field(record, "rules", dict) if record.get("rules") else {}
+    return _rules(_field(record, "game", str), json.dumps(house) if house else "{}")
+
+
+@lru_cache(64)
+def _rules(game: str, house: str) -> Rules:
+    return build_rules(read_terms({"name": game, **json.loads(house)}))
+
+
+def claimed_seed(record: Record) -> int | None:
+    return None if record.get("seed") is None else parse_seed(str(record["seed"]))
 
 
 def record_board(record: Record, terms: Terms) -> Board:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from solver.game.board import Board
 from solver.game.moves import Move
@@ -66,7 +66,7 @@ class Solution:
             return vars(self).setdefault(name, value)
 
 
-def transcribed(transcript: Transcript, **fields: Any) -> Solution:
+def transcribed(transcript: Transcript, fields: dict[str, object]) -> Solution:
     """A solution whose steps, and whose board unless it is among the fields, are built when they are first used."""
     solution = object.__new__(Solution)
     vars(solution).update(fields, _transcript=transcript)

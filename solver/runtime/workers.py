@@ -16,7 +16,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 QUEUED = 4  # unfinished items a thread, so that none runs dry while the caller handles a result
-_WAITING = 1024  # results that may pile up behind a hard deal before the other threads rest
+_WAITING = 4096  # deals that may pile up behind a hard one before the other threads rest
+_GROWTH = 8  # deals done, for each one in the next batch
 
 
 class Stoppable(Protocol):
@@ -97,8 +98,16 @@ def threads(engine: Stoppable, jobs: int | None) -> int:
 
 
 def spread(
-    engine: Stoppable, work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None
+    engine: Stoppable, work: Callable[[Item], Result], items: Iterable[Item], jobs: int | None, size: int = 1
 ) -> Generator[Result, None, None]:
-    """Work through items on threads, in order. The engine is stopped at the end."""
+    """Work through items on threads, in order. Each is up to `size` deals. The engine is stopped at the end."""
     count = threads(engine, jobs)
-    return ordered_map(work, items, count, engine.stop, ahead=max(16, _WAITING // count))
+    return ordered_map(work, items, count, engine.stop, ahead=max(16, _WAITING // (count * size)))
+
+
+def batch_sizes(most: int) -> Iterator[int]:
+    """Batches grow with the work done, so that a short job starts to answer at once and still uses every thread."""
+    done = 0
+    while True:
+        yield (size := min(1 + done // _GROWTH, most))
+        done += size

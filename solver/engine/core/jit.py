@@ -1,13 +1,16 @@
 """The project's compiling decorators."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
+from inspect import isfunction
+from types import ModuleType
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
 from numba import types
 from numba.core.registry import CPUDispatcher
+from numba.extending import register_jitable
 
 from solver.engine.core.cache import KernelCache
 
@@ -45,6 +48,13 @@ def entry(function: Function) -> Function:
     with suppress(RuntimeError):  # No folder is writable, so each run compiles.
         dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
+
+
+def adopt(module: ModuleType, but: Container[object] = ()) -> None:
+    """Let kernels call a module's plain functions. Python goes on running them as they are."""
+    for function in vars(module).values():
+        if isfunction(function) and function.__module__ == module.__name__ and function not in but:
+            register_jitable(**_OPTIONS)(function)
 
 
 def record(dtype: np.dtype[np.void]) -> Record:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from solver.engine.core.jit import Array, record
+from solver.engine.core.jit import Array, entry, kernel, record
 from solver.engine.core.links import ON_HIDDEN, Lies
 from solver.engine.core.position import (
     CARDS,
@@ -21,12 +21,21 @@ from solver.engine.core.position import (
     SYMMETRIC,
     Game,
     Position,
+    count_cards,
+    count_of,
+    face_up,
+    is_shift,
+    source_of,
+    target_of,
 )
+from solver.engine.core.rows import split_rows
+from solver.game import transcript
 from solver.game.board import Board
 from solver.game.cards import Card
 from solver.game.errors import BadInput
-from solver.game.moves import Deal, Move, Remove, Shift
+from solver.game.moves import Move, Remove, Shift
 from solver.game.rules import Match, Removal, Rules
+from solver.game.transcript import HEAD, decode_board, decode_moves, encode_cards
 
 
 @cache
@@ -135,33 +144,72 @@ def _name_cards(board: Board) -> list[list[int]]:
 
 
 def unpack_board(rules: Rules, position: Position, seed: int | None = None) -> Board:
-    cards, below = card_codes(rules), position["below"].tolist()
-    columns, hidden = [], []
-    for link in position["top"][: rules.columns].tolist():
-        links = []
-        while link != FLOOR:
-            links.append(link)
-            link = below[link % CARDS]
-        columns.append(tuple([cards[link % CARDS] for link in reversed(links)]))
-        hidden.append(sum(link >= HIDDEN for link in links))
-    stock, code = [], int(position["stock"])
-    for _ in range(position["undealt"]):
-        stock.append(cards[code])
-        code = below[code]
-    return Board(rules, tuple(columns), tuple(hidden), tuple(stock), seed=seed)
+    return decode_board(rules, unpack_piles(rules, np.array([position], POSITION))[0], seed)
 
 
-def unpack_line(line: Array) -> tuple[Move, ...]:
-    return tuple(map(_unpack_move, line.tolist()))
+def unpack_piles(rules: Rules, positions: Array) -> list[bytes]:
+    """Each position as a transcript has it."""
+    piles = np.empty(len(positions) * (rules.cards + HEAD * (rules.columns + 1)), np.uint8)
+    ends = np.empty(len(positions), np.int64)
+    _unpack_piles(pack_rules(rules), _transcript_cards(rules), positions, piles, ends)
+    return split_rows(piles, ends)
 
 
 @cache
-def _unpack_move(move: int) -> Move:
-    # From the highest bits down:  count | target (4) | source (4) | card (8)
-    count, target, source, card = move >> 16, (move >> 12) & 15, (move >> 8) & 15, move & 255
-    if card == DEAL:
-        return Deal()
-    return Remove(source) if card == REMOVE else Shift(source, target, count)
+def _transcript_cards(rules: Rules) -> Array:
+    cards = np.zeros(CARDS, np.uint8)
+    cards[list(card_codes(rules))] = list(encode_cards(card_codes(rules).values()))
+    return cards
+
+
+@entry
+def _unpack_piles(game: Game, cards: Array, positions: Array, piles: Array, ends: Array) -> None:
+    at = 0
+    for index in range(len(positions)):
+        position = positions[index]
+        for column in range(game.columns):
+            count, hidden, link = count_cards(position, column), 0, position.top[column]
+            for place in range(count - 1, -1, -1):
+                piles[at + HEAD + place] = cards[face_up(link)]
+                hidden += link >= HIDDEN
+                link = position.below[face_up(link)]
+            at = _head(piles, at, transcript.COLUMN, column, hidden, count) + count
+        at, card = _head(piles, at, transcript.STOCK, 0, 0, position.undealt), position.stock
+        for _ in range(position.undealt):
+            piles[at], card = cards[card], position.below[card]
+            at += 1
+        ends[index] = at
+
+
+def unpack_lines(moves: Array, starts: Array, lengths: Array) -> list[bytes]:
+    """The moves of each line as a transcript has them."""
+    heads = np.empty(HEAD * len(moves), np.uint8)
+    _unpack_lines(moves, starts, lengths, heads)
+    return split_rows(heads, HEAD * lengths.cumsum())
+
+
+@entry
+def _unpack_lines(moves: Array, starts: Array, lengths: Array, heads: Array) -> None:
+    at = 0
+    for index in range(len(starts)):
+        for place in range(starts[index], starts[index] + lengths[index]):
+            move = moves[place]
+            kind = transcript.SHIFT if is_shift(move) else transcript.DEAL if move == DEAL else transcript.REMOVE
+            at = _head(heads, at, kind, source_of(move), target_of(move), count_of(move))
+
+
+@kernel
+def _head(entries: Array, at: int, kind: int, column: int, other: int, count: int) -> int:
+    entries[at], entries[at + 1], entries[at + 2], entries[at + 3] = kind, column, other, count
+    return at + HEAD
+
+
+def unpack_line(line: Array) -> tuple[Move, ...]:
+    return decode_moves(unpack_whole(line))
+
+
+def unpack_whole(line: Array) -> bytes:
+    return unpack_lines(np.ascontiguousarray(line, np.int32), np.zeros(1, np.int64), np.full(1, len(line)))[0]
 
 
 def pack_line(moves: tuple[Move, ...]) -> Array:

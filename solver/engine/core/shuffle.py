@@ -7,10 +7,11 @@ from numpy import uint32
 
 from solver.engine.core.intrinsics import LANES
 from solver.engine.core.jit import Array, entry, kernel
-from solver.engine.core.packing import pack_rules, unpack_board
+from solver.engine.core.packing import pack_rules, unpack_piles
 from solver.engine.core.position import CARDS, FLOOR, HIDDEN, NO_COLUMN, POSITION, Game, Position
 from solver.game.board import Board
 from solver.game.rules import FIRST_TWISTER_SEED, MS_OFFSET, Rules
+from solver.game.transcript import decode_board
 
 _BLOCK = 1024  # deals made in one call
 # Seeding the Mersenne Twister is one long chain of multiplications, so many seeds go through it side by side.
@@ -21,8 +22,13 @@ _WORD_MASK = 0xFFFFFFFF
 
 def deal_boards(rules: Rules, first: int, count: int) -> Iterator[Board]:
     for start, positions in deal_positions(rules, first, count):
-        for seed, position in enumerate(positions, start):
-            yield unpack_board(rules, position, seed)
+        for seed, piles in enumerate(unpack_piles(rules, positions), start):
+            yield decode_board(rules, piles, seed)
+
+
+def fresh_positions(rules: Rules, seeds: range) -> Array:
+    first, *others = (block for _, block in deal_positions(rules, seeds.start, len(seeds)))
+    return np.concatenate([first, *others]) if others else first
 
 
 def deal_positions(rules: Rules, first: int, count: int) -> Iterator[tuple[int, Array]]:

@@ -1,0 +1,88 @@
+"""Boards in batches, which stay in compiled code from the shuffle to the referee."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from functools import partial
+from itertools import groupby, islice
+from typing import TYPE_CHECKING, TypeVar
+
+from solver.api import boards as source
+from solver.api.boards import Game, require_seen
+from solver.api.refereed import refereed_wins, solve_batch
+from solver.engine.player import Player
+from solver.engine.settings import Settings
+from solver.formats.numbers import parse_seed
+from solver.game.board import Board
+from solver.game.numbers import whole_number
+from solver.game.rules import Rules
+from solver.results.solution import Solution
+from solver.runtime.startup import interruptibly
+from solver.runtime.workers import batch_sizes, spread
+
+if TYPE_CHECKING:
+    from solver.engine.searcher import Batch, Searcher
+
+Result = TypeVar("Result")
+
+
+class Deals(Iterator[Board]):
+    """The boards of a range of seeds. A batch takes the seeds themselves, so that no Board is built."""
+
+    def __init__(self, rules: Rules, seeds: range) -> None:
+        self.rules, self._seeds = rules, seeds
+        self._boards: Iterator[Board] | None = None
+
+    def __next__(self) -> Board:
+        if not (seeds := self._seeds):
+            raise StopIteration
+        boards = self._boards or source.deals(self.rules, seeds.start, seeds.stop - seeds.start)
+        self.take(1)
+        self._boards = boards
+        return next(boards)
+
+    def take(self, count: int) -> range:
+        """The next seeds, in place of their boards."""
+        taken, self._seeds, self._boards = self._seeds[:count], self._seeds[count:], None
+        return taken
+
+
+def deals(game: Game, seed: int | str = 1, count: int = 1) -> Iterator[Board]:
+    """The deals of `count` seeds from `seed` on, made as they are needed."""
+    rules, count = source.rules(game), whole_number(count, "count", least=1)
+    first = parse_seed(seed, count)
+    return Deals(rules, range(first, first + count))
+
+
+def solve_batches(
+    boards: Iterable[Board],
+    settings: Settings,
+    jobs: int | None,
+    finish: Callable[[list[Solution]], Result],
+    shorten: int = 0,
+) -> Generator[Result, None, None]:
+    """What `finish` makes of each batch's solutions, in order. It runs on the thread that solved them."""
+
+    def work(searcher: "Searcher", batch: "Batch") -> Result:
+        return finish(solve_batch(searcher, batch, shorten))
+
+    games: Iterable[tuple[Rules, Iterator[Board]]]
+    if isinstance(boards, Deals):
+        games = [(boards.rules, boards)]
+    else:
+        games = groupby(map(require_seen, boards), key=lambda board: board.rules)
+    for rules, same_game in games:
+        searcher = Player(rules, settings).start_searcher()
+        interruptibly(partial(refereed_wins, rules, []))  # compile before the workers start
+        size = 1 if shorten or settings.engine != "auto" else batch_size(rules)
+        yield from spread(searcher, partial(work, searcher), _batches(same_game, size), jobs, size)
+
+
+def batch_size(rules: Rules) -> int:
+    """Deals that take some milliseconds in all. Games without suits are that much quicker."""
+    return 16 if rules.suits_matter else 256
+
+
+def _batches(boards: Iterator[Board], most: int) -> Iterator["Batch"]:
+    for size in batch_sizes(most):
+        if not (batch := boards.take(size) if isinstance(boards, Deals) else list(islice(boards, size))):
+            return
+        yield batch
