@@ -1,29 +1,28 @@
 """The next move, and the chance of winning, for a player who cannot see every card."""
 
-from contextlib import closing
+from collections.abc import Iterable
 from functools import partial
-from itertools import count
 from typing import TYPE_CHECKING
 
+from solver.api.alternatives import alternatives
 from solver.api.boards import require_settled
+from solver.api.chances import USUAL_OPTIONS, chances
+from solver.api.completions import require_face_up_seen
 from solver.engine.blind.strengths import DEFAULT_STRENGTH
 from solver.engine.player import Player
+from solver.formats.moves import parse_moves
 from solver.game.board import Board
-from solver.game.errors import BadInput
-from solver.game.moves import Deal
+from solver.game.errors import BadInput, IllegalMove
+from solver.game.moves import Move
 from solver.game.pack import concealed
-from solver.game.referee import Step, Table, Turned
+from solver.game.referee import Step, Table
 from solver.results.hint import Hint
+from solver.results.sight import shows_card
 from solver.runtime.startup import interruptibly
-from solver.runtime.workers import spread, stopping
-from solver.study.statistics import Tally
+from solver.runtime.workers import stopping
 
 if TYPE_CHECKING:
     from solver.engine.blind.player import BlindPlayer
-
-_CONFIDENCE, _HALF_WIDTH = 0.95, 0.05
-_BATCH, _FEWEST_GAMES = 8, 100
-_EFFORT = 2_500_000  # positions judged, or about a second. A clock would give other answers on other machines.
 
 
 def hint(
@@ -31,24 +30,39 @@ def hint(
     *,
     strength: str = DEFAULT_STRENGTH,
     chance: bool = True,
+    consider: Iterable[Move | str] | Move | str = (),
     use_known: bool = False,
     jobs: int | None = None,
 ) -> Hint:
     """What the blind player does next. Hidden cards that the board names are ignored, unless `use_known`.
 
-    Nearly all of the time goes on the `chance` of winning.
+    Nearly all of the time goes on the `chance` of winning, after the hint and after its main alternatives. The moves
+    to `consider` are added to those.
     """
-    shown = require_settled(board) if use_known else concealed(require_settled(board))
-    if concealed(board).unseen > sum(board.hidden) + len(board.stock):
-        raise BadInput("a face-up card is unseen (??); name it")
+    shown = require_face_up_seen(require_settled(board) if use_known else concealed(require_settled(board)))
+    ideas = [_idea(shown, idea) for idea in ([consider] if isinstance(consider, Move | str) else consider)]
+    if ideas and not chance:
+        raise BadInput("`consider` weighs a move by its chance, so that cannot be left out")
     player = Player(board.rules, strength=strength).start_blind()
     with stopping(player):
-        steps = interruptibly(partial(_steps_to_new_card, player, shown))
+        advice = Hint(shown, interruptibly(partial(_steps_to_new_card, player, shown)))
         if not chance:
-            return Hint(shown, steps)
-        tally = _try_out(player, shown, jobs)
-    low, high = tally.interval(_CONFIDENCE) if shown.unseen else (tally.won, tally.won)
-    return Hint(shown, steps, tally.deals, tally.won, low, high)
+            return advice
+        usual = alternatives(shown, advice.move)[: USUAL_OPTIONS - 1]
+        others = [move for move in dict.fromkeys((*usual, *ideas)) if move != advice.move]
+        overall, options = chances(player, shown, advice.move, others, jobs)
+    return Hint(shown, advice.steps, options, **vars(overall))
+
+
+def _idea(board: Board, idea: Move | str) -> Move:
+    """A legal move, which may be given as text."""
+    try:
+        moves = parse_moves(idea, board) if isinstance(idea, str) else [Table(board).play(idea).move]
+    except (BadInput, IllegalMove) as error:
+        raise type(error)(f"`consider` {str(idea)[:40]!r}: {str(error).removeprefix('line 1: ')}") from None
+    if len(moves) != 1:
+        raise BadInput("`consider` takes one move, such as 3>7 or deal; give it again for another")
+    return moves[0]
 
 
 def _steps_to_new_card(player: "BlindPlayer", board: Board) -> tuple[Step, ...]:
@@ -56,19 +70,6 @@ def _steps_to_new_card(player: "BlindPlayer", board: Board) -> tuple[Step, ...]:
     while moves := player.plan(table.board):
         for move in moves:
             steps.append(step := table.play(move))
-            if isinstance(move, Deal) or any(isinstance(effect, Turned) for effect in step.effects):
+            if shows_card(step):
                 return tuple(steps)
     return tuple(steps)
-
-
-def _try_out(player: "BlindPlayer", board: Board, jobs: int | None) -> Tally:
-    """Play the board on until its chance is known well enough, or the effort is spent."""
-    batches = (range(start, start + _BATCH) for start in count(0, _BATCH)) if board.unseen else [range(1)]
-    tally, effort = Tally(), 0
-    with closing(spread(player, partial(player.try_out, board), batches, jobs)) as results:
-        for trials in results:
-            tally, effort = tally.plus(Tally(won=trials.won, lost=trials.resigned)), effort + trials.effort
-            precise = tally.deals >= _FEWEST_GAMES and tally.interval(_CONFIDENCE).half_width <= _HALF_WIDTH
-            if precise or effort >= _EFFORT:
-                break
-    return tally

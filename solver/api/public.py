@@ -26,7 +26,8 @@ from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.referee import Finished, Replay, Step, Turned, is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS, Match, Removal, Rules
 from solver.results.analysis import Analysis, Furthest, Mistake, Option
-from solver.results.hint import Hint
+from solver.results.completions import Completions
+from solver.results.hint import Choice, Hint
 from solver.results.solution import Difficulty, Grade, Solution
 from solver.results.verdict import Verdict
 from solver.study.paired.comparison import Comparison, Side
@@ -40,7 +41,9 @@ __all__ = [
     "BadInput",
     "Board",
     "Card",
+    "Choice",
     "Comparison",
+    "Completions",
     "Deal",
     "Difficulty",
     "Effort",

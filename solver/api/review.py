@@ -4,13 +4,13 @@ No position after a lost one can be won, so a game is winnable up to some move a
 that are not yet known to be either are the *gap*. Wins close it from the front, and proofs from the back.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from solver.api.analyst import Analyst, Engine
-from solver.api.knowledge import neighbours
+from solver.api.analyst import Analyst, Engine, is_reversible
+from solver.api.knowledge import positions_along
 from solver.engine.settings import ONE_DECK_RUNS
 from solver.game.board import Board
+from solver.game.moves import Move
 from solver.results.analysis import Mistake
 from solver.results.verdict import Verdict
 
@@ -19,14 +19,15 @@ _FIRST_TRIES = 8  # A hard position's first tries each get this part of what is 
 _BETTER_BUDGET = 2_000_000  # for each move at the mistake. Only their wins matter, and those come early.
 
 
-def find_mistake(analyst: Analyst, history: Sequence[Board]) -> Mistake:
+def find_mistake(analyst: Analyst, start: Board, moves: tuple[Move, ...]) -> Mistake:
     """The mistake in a game whose last position is lost."""
+    history = list(positions_along(start, moves))
     # A move that can be taken back cannot lose, so only the positions before the others are in question.
-    turns = [n for n in range(len(history) - 1) if history[n] not in neighbours(history[n + 1]).values()]
-    gap = _Gap(analyst, [history[n] for n in turns], 0, len(turns))
-    for budget in _rising_to(analyst.settings.budget_for(history[0].rules)):
+    turns = [played for played, move in enumerate(moves) if not is_reversible(history[played], move)]
+    gap = _Gap(analyst, [history[played] for played in turns], 0, len(turns))
+    for budget in _rising_to(analyst.settings.budget_for(start.rules)):
         gap.narrow(budget)
-    gap.insist(analyst.settings.budget_for(history[0].rules, alone=True))
+    gap.insist(analyst.settings.budget_for(start.rules, alone=True))
     lost_after = turns[gap.end - 1] + 1 if gap.end else 0
     if not gap.start:
         return Mistake(lost_after)

@@ -25,15 +25,16 @@ def analyze(
 ) -> None:
     """Tell which moves keep the win, and which move lost it.
 
-    A winnable position gets a difficulty grade, and a lost one the furthest that play can get. The limits apply to
-    each position searched.
+    A winnable position gets a difficulty grade, and a lost one the furthest that play can get. With unseen cards
+    (??), it tells in how many of the ways that they can lie the game can be won. The limits apply to each position
+    searched.
 
     \b
     Examples:
       spidersolve analyze wisp --seed 1
       printf '7>6\\ndeal\\n' | spidersolve analyze wisp --seed 1 --moves -
     """
-    board, played = selection.game(moves)
+    board, played = selection.game(moves, allow_unseen=True)
     with open_output(output) as stream:
         with progress_bar("positions") as advance:
             analysis = api.analyze(board, played, settings, spoilers=spoilers, jobs=jobs, progress=advance)

@@ -19,6 +19,7 @@ from solver.game.referee import replay
     help="How hard the blind player thinks.",
 )
 @click.option("--chance/--no-chance", default=True, help="--no-chance gives the moves alone, which is far quicker.")
+@click.option("--consider", multiple=True, metavar="MOVE", help="Weigh this move too, such as '3>7'. May be repeated.")
 @click.option("--use-known", is_flag=True, help="Use the hidden cards that the board names: you saw them, and undid.")
 @output_options("text", "json")
 @jobs_option
@@ -27,6 +28,7 @@ def hint(
     moves: str | None,
     strength: str,
     chance: bool,
+    consider: tuple[str, ...],
     use_known: bool,
     form: str,
     output: str | None,
@@ -35,14 +37,15 @@ def hint(
     """Tell the next move without looking at hidden cards.
 
     Write ?? for each card that you have not seen. The answer has the moves up to the next new card, and the chance of
-    winning by following the hints.
+    winning by following the hints, beside that of the main alternatives.
 
     \b
     Examples:
       spidersolve hint --board data/wisp-unseen.txt
+      spidersolve hint wisp --seed 1 --consider '6>4' --consider deal
       spidersolve hint tarantula --seed 7 --format json
     """
     board = replay(*selection.game(moves, allow_unseen=True)).end
     with open_output(output) as stream:
-        advice = api.hint(board, strength=strength, chance=chance, use_known=use_known, jobs=jobs)
+        advice = api.hint(board, strength=strength, chance=chance, consider=consider, use_known=use_known, jobs=jobs)
         (write_hint_json if form == "json" else write_hint_text)(advice, stream)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from solver.formats.board import format_board
+from solver.formats.completions import completions_record, describe_completions, write_opening
 from solver.formats.records import Record, solution_record, step_record
 from solver.formats.text import Page
 from solver.formats.words import as_typed, describe_outcome, describe_step, numbered, plural
@@ -26,6 +27,13 @@ def write_analysis_text(analysis: Analysis, stream: TextIO, spoilers: bool = Tru
     if analysis.played:
         page.paragraph(f"# The board now, after {_name_move(analysis, len(analysis.played))}")
     page.board(board)
+    if found := analysis.completions:
+        undecided = (
+            f"\nA limit ran out on {found.unknown}; raise --budget, or --time-limit or --memory if you set them."
+        )
+        page.paragraph(describe_completions(found) + (undecided if found.unknown else ""))
+        write_opening(found, board, page)
+        return
     page.paragraph(_describe_outcome(analysis))
     for verdict, heading in _HEADINGS.items():
         options = [option for option in analysis.options if option.verdict is verdict]
@@ -108,6 +116,7 @@ def write_analysis_json(analysis: Analysis, stream: TextIO, spoilers: bool = Tru
     record = solution_record(analysis.solution)
     record.setdefault("difficulty", None)
     record |= {"options": list(map(_option_record, analysis.options)), "mistake": None, "furthest": None}
+    record["completions"] = completions_record(analysis.completions)
     if analysis.played:
         record |= {"start": format_board(analysis.start), "played": list(map(step_record, analysis.played))}
     if mistake := analysis.mistake:

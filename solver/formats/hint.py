@@ -4,9 +4,16 @@ import json
 from typing import TextIO
 
 from solver.formats.board import format_board
-from solver.formats.records import FORMAT, step_record
+from solver.formats.completions import completions_record, describe_completions, write_opening
+from solver.formats.records import FORMAT, Record, step_record
 from solver.formats.text import Page
-from solver.results.hint import Hint
+from solver.formats.words import as_typed, describe_step, plural
+from solver.game.pack import concealed
+from solver.results.completions import Completions
+from solver.results.hint import Chance, Choice, Hint
+
+_TOO_WIDE = 0.4  # An interval wider than this is given without its middle, which would mislead.
+_NOTES = {"better": "better", "worse": "worse", "close": "too close to call", None: ""}
 
 
 def write_hint_text(hint: Hint, stream: TextIO) -> None:
@@ -14,28 +21,77 @@ def write_hint_text(hint: Hint, stream: TextIO) -> None:
     page.board(hint.board)
     if not hint.board.cards:
         page.paragraph("The game is won.")
-    elif not hint.steps:
+        return
+    if not hint.steps:
         page.paragraph("No way was found to turn a card, deal a row or finish a run, so the blind player resigns.")
-    else:
-        page.line(hint.board, hint.steps)
-        if hint.games:
-            page.paragraph(_describe_chance(hint))
+    page.line(hint.board, hint.steps)
+    if hint.completions:
+        page.paragraph(_describe_verdicts(hint, hint.completions))
+    elif hint.games and hint.steps:
+        page.paragraph(_describe_chance(hint))
+    if any(option.move != hint.move for option in hint.options):
+        heading = (
+            "Whether it can be won after each first move:"
+            if hint.completions
+            else "Each first move, over the same shuffles:"
+        )
+        page.paragraph(heading + as_typed("".join(_list(option, hint) for option in hint.options), hint.board))
+    if hint.completions and hint.wins < hint.games:
+        write_opening(hint.completions, hint.board, page)
 
 
 def _describe_chance(hint: Hint) -> str:
-    if not hint.board.unseen:
-        ending = "wins" if hint.wins else "does not win, but 'spidersolve solve' can tell whether anything does"
-        return f"Every card is known. Following the hints {ending}."
-    return (
-        f"Chance of winning by following the hints: {hint.win_chance:.0%} "
-        f"({hint.low:.0%} to {hint.high:.0%}, with 95% confidence).\n"
+    span = f"{hint.low:.0%} to {hint.high:.0%}, with 95% confidence"
+    figure = span if hint.high - hint.low > _TOO_WIDE else f"{hint.win_chance:.0%} ({span})"
+    text = (
+        f"Chance of winning by following the hints: {figure}.\n"
         f"The blind player won {hint.wins:,} of {hint.games:,} games from here, with the unseen cards shuffled."
     )
+    if hint.board.unseen < concealed(hint.board).unseen:
+        text += "\nIt makes little use of known cards. 'spidersolve analyze' tells how often the game can be won."
+    return text
+
+
+def _describe_verdicts(hint: Hint, found: Completions) -> str:
+    if hint.board.unseen:
+        text = describe_completions(found)
+        tried = "" if hint.games == found.tried else " tried"
+        by_hints = f"Following the hints wins {hint.wins} of the {plural(hint.games, 'way')}{tried}."
+    else:
+        state = "can be won" if found.winnable else "cannot be won" if found.unwinnable else "may or may not be lost"
+        text = f"Every card is known, and the game {state}."
+        by_hints = f"Following the hints {'wins' if hint.wins else 'does not win'}."
+    if found.unknown:
+        text += f"\nThe search left {plural(found.unknown, 'way')} undecided; 'spidersolve analyze' searches longer."
+    return text if found.unwinnable == found.tried else f"{text}\n{by_hints}"
+
+
+def _list(option: Choice, hint: Hint) -> str:
+    note = "the hint" if option.move == hint.move else _NOTES[option.versus_hint]
+    if not (found := option.completions):
+        figure = f"{option.win_chance:4.0%}"
+    elif found.tried == 1:
+        figure = f"{found.verdict:10}"
+    else:
+        most = f" to {found.winnable + found.unknown}" if found.unknown else ""
+        figure = f"{found.winnable}{most} of {found.tried}".rjust(10)
+    note = "" if found and option.versus_hint == "close" else note
+    return f"\n  {option.move!s:10}{figure}  {note:{10 if found else 19}}{describe_step(option.step)}"
+
+
+def _chance_record(chance: Chance) -> Record:
+    return {
+        **{"win_chance": chance.win_chance, "low": chance.low, "high": chance.high},
+        **{"games": chance.games, "wins": chance.wins, "completions": completions_record(chance.completions)},
+    }
 
 
 def write_hint_json(hint: Hint, stream: TextIO) -> None:
     moves = list(map(step_record, hint.steps))
+    options = [
+        {"move": step_record(option.step), **_chance_record(option), "versus_hint": option.versus_hint}
+        for option in hint.options
+    ]
     record = {"format": FORMAT, "game": hint.board.rules.name, "board": format_board(hint.board)}
-    advice = {"move": moves[0] if moves else None, "moves": moves, "win_chance": hint.win_chance}
-    evidence = {"low": hint.low, "high": hint.high, "games": hint.games, "wins": hint.wins}
-    stream.write(json.dumps(record | advice | evidence) + "\n")
+    advice = {"move": moves[0] if moves else None, "moves": moves, **_chance_record(hint), "options": options}
+    stream.write(json.dumps(record | advice) + "\n")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from solver.game.board import Board
 from solver.game.pack import concealed
 from solver.game.referee import Step
+from solver.results.completions import Completions
 from solver.results.sight import up_to_new_card
 from solver.results.solution import Solution
 from solver.results.verdict import Verdict
@@ -60,7 +61,10 @@ class Furthest:
 
 @dataclass(frozen=True)
 class Analysis:
-    """`solution` and `options` are for the position after the `played` moves from `start`."""
+    """`solution` and `options` are for the position after the `played` moves from `start`.
+
+    With unseen cards there are `completions` instead of options, and the solution has their verdict and no line.
+    """
 
     start: Board
     played: tuple[Step, ...]
@@ -68,6 +72,7 @@ class Analysis:
     options: tuple[Option, ...]
     mistake: Mistake | None = None
     furthest: Furthest | None = None
+    completions: Completions | None = None
     spoilers: bool = True
 
     @property
@@ -77,6 +82,8 @@ class Analysis:
     def without_spoilers(self) -> "Analysis":
         """The same verdicts, with boards as the player saw them and lines cut at the first new card."""
         board = _as_seen(self.solution.board)
+        if completions := self.completions:
+            completions = replace(completions, line=up_to_new_card(board, (step.move for step in completions.line)))
         return replace(
             self,
             start=_as_seen(self.start),
@@ -84,6 +91,7 @@ class Analysis:
             options=tuple(option.as_seen_on(board) for option in self.options),
             mistake=self.mistake.without_spoilers() if self.mistake else None,
             furthest=None,
+            completions=completions,
             spoilers=False,
         )
 

@@ -1,32 +1,62 @@
 """Advice for a player who cannot see every card."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.referee import Step
+from solver.results.completions import Completions
+
+Versus = Literal["better", "worse", "close"]
 
 
-@dataclass(frozen=True)
-class Hint:
-    """The blind player's moves up to the next new card, on the `board` as it was shown to that player.
+@dataclass(frozen=True, kw_only=True)
+class Chance:
+    """The blind player won `wins` of `games` played on with the unseen cards shuffled.
 
-    From there it won `wins` of `games` played on with the unseen cards shuffled. `low` and `high` bound its true chance
-    with 95% confidence. There are no steps if it resigns, or if the game is over.
+    That is the chance, unless so few cards are unseen that the solver has judged their `completions`. Then it is the
+    share of those that can be won. `low` and `high` bound it with 95% confidence.
     """
 
-    board: Board
-    steps: tuple[Step, ...]
     games: int = 0
     wins: int = 0
     low: float = 0.0
     high: float = 1.0
-
-    @property
-    def move(self) -> Move | None:
-        return self.steps[0].move if self.steps else None
+    completions: Completions | None = None
 
     @property
     def win_chance(self) -> float | None:
         """None if it was not asked for."""
+        if self.completions:
+            return self.completions.winnable / self.completions.tried
         return self.wins / self.games if self.games else None
+
+
+@dataclass(frozen=True)
+class Choice(Chance):
+    """A move, and the chance after it. `versus_hint` is "close" when luck could explain the difference."""
+
+    step: Step
+    versus_hint: Versus | None = None
+
+    @property
+    def move(self) -> Move:
+        return self.step.move
+
+
+@dataclass(frozen=True)
+class Hint(Chance):
+    """The blind player's moves up to the next new card, on the `board` as it was shown to that player.
+
+    There are no steps if it resigns, or if the game is over. `options` has its move first, and then others, all tried
+    on the same shuffles.
+    """
+
+    board: Board
+    steps: tuple[Step, ...]
+    options: tuple[Choice, ...] = ()
+
+    @property
+    def move(self) -> Move | None:
+        return self.steps[0].move if self.steps else None

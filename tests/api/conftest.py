@@ -1,12 +1,14 @@
 """What the tests of the blind player and of its hints share."""
 
 from dataclasses import replace
-from itertools import takewhile
+from itertools import permutations, takewhile
 
 import pytest
 
 import solver
 from solver.engine.blind.player import BlindPlayer
+from solver.game.cards import UNSEEN
+from solver.game.pack import absent
 
 
 @pytest.fixture(scope="session")
@@ -49,3 +51,17 @@ def midgame():
         return solver.replay(board, moves[: rng.randrange(len(moves) + 1) * 2 // 3]).end
 
     return play
+
+
+@pytest.fixture(scope="session")
+def worlds_of():
+    """Gives a board for every order of the unseen cards, alike or not. No run may have been removed."""
+
+    def fill(board, order):
+        cards = iter(order)
+        *columns, stock = (
+            tuple(next(cards) if card == UNSEEN else card for card in pile) for pile in (*board.columns, board.stock)
+        )
+        return replace(board, columns=tuple(columns), stock=stock)
+
+    return lambda board: [fill(board, order) for order in permutations(absent(board.rules, board.cards))]

@@ -3,19 +3,20 @@
 import random
 from collections import Counter
 from dataclasses import replace
-from itertools import permutations
+from statistics import fmean
 
 import pytest
 
 import solver
 from solver import PRESETS, BadInput, Verdict
+from solver.api import chances
 from solver.engine.blind.player import BlindPlayer
 from solver.engine.blind.strengths import STRENGTHS
 from solver.game.cards import UNSEEN
-from solver.game.pack import completed, concealed
+from solver.game.pack import Place, completed, concealed, put
 from tests.support.commands import refusal, run, run_json
 from tests.support.known import ROOT
-from tests.support.oracle import tiny_board
+from tests.support.oracle import exhaust, tiny_board
 
 UNSEEN_WISP = ROOT / "data/wisp-unseen.txt"
 SMALL = solver.Rules("small", (2, 2, 2), suits="CH", ranks=4)
@@ -65,7 +66,7 @@ def test_named_hidden_cards_are_ignored(reshuffled):
 @pytest.mark.slow
 def test_remembered_cards_win_more_games():
     player, boards = BlindPlayer(PRESETS["wisp"], "quick"), list(solver.deals("wisp", 1, 100))
-    remembering = sum(player.try_out(board, [0]).won for board in boards)
+    remembering = sum(player.try_out(board, [board]).won[0][0] for board in boards)
     assert remembering > 1.3 * sum(player.solve(board).verdict is Verdict.WON for board in boards)
 
 
@@ -79,18 +80,81 @@ def test_use_known_keeps_the_named_cards_in_place():
 
 
 @pytest.mark.slow
-def test_the_chance_matches_a_count_over_every_order_of_the_unseen_cards():
-    player, chances = BlindPlayer(SMALL, "normal"), []
-    for board in solver.deals(SMALL, 1, 8):
-        tops = [column[1:] for column in board.columns]
-        orders = permutations([column[0] for column in board.columns] + list(board.stock))
-        worlds = [
-            replace(board, columns=tuple((card, *top) for card, top in zip(order, tops, strict=False)), stock=order[3:])
-            for order in orders
-        ]
-        chances.append(sum(player.solve(world).verdict is Verdict.WON for world in worlds) / len(worlds))
-        assert solver.hint(board).win_chance == pytest.approx(chances[-1], abs=0.08)
-    assert max(chances) - min(chances) > 0.2
+def test_the_chances_match_a_count_over_every_order_of_the_unseen_cards(monkeypatch, worlds_of):
+    monkeypatch.setattr(chances, "FEW_WAYS", 0)
+    player, seen = BlindPlayer(SMALL, "normal"), []
+
+    def share(worlds):
+        return fmean(player.solve(world).verdict is Verdict.WON for world in worlds)
+
+    for board in solver.deals(SMALL, 1, 6):
+        advice, worlds = solver.hint(board), worlds_of(concealed(board))
+        seen.append(share(worlds))
+        assert advice.win_chance == pytest.approx(seen[-1], abs=0.08)
+        for option in advice.options:
+            after = share(solver.play(world, option.move) for world in worlds)
+            assert option.win_chance == pytest.approx(after, abs=0.08)
+            assert {"better": after > seen[-1], "worse": after < seen[-1]}.get(option.versus_hint, True)
+    assert max(seen) - min(seen) > 0.2
+
+
+@pytest.mark.parametrize("game", ["wisp", "tarantula", "spider-2"])
+def test_games_that_meet_end_as_they_would_alone(game, midgame):
+    rng, player, results = random.Random(4), BlindPlayer(PRESETS[game], "quick"), set()
+    for board in (midgame(deal, rng) for deal in solver.deals(game, 1, 20)):
+        moves = solver.legal_moves(board)[-6:]
+        (won,) = player.try_out(concealed(board), [board], moves).won
+        starts = [board, *(solver.play(board, move) for move in moves)]
+        assert list(won) == [player.solve(start).verdict is Verdict.WON for start in starts]
+        results.add(len(set(won)))
+    assert results == {1, 2}
+
+
+def test_with_few_cards_unseen_the_chances_are_the_solvers(worlds_of):
+    player, beaten = BlindPlayer(SMALL, "normal"), 0
+    for deal in solver.deals(SMALL, 1, 6):
+        board = put(concealed(deal), Place(0, 0), deal.columns[0][0])
+        advice, worlds = solver.hint(board, consider=solver.legal_moves(board), use_known=True), worlds_of(board)
+        assert advice.win_chance == advice.low == advice.high == fmean(exhaust(world)[0] for world in worlds)
+        assert (advice.wins, advice.games) == (sum(won for (won,) in player.try_out(board, worlds).won), 24)
+        for option in advice.options:
+            assert option.win_chance == fmean(exhaust(solver.play(world, option.move))[0] for world in worlds)
+        beaten += advice.completions.winnable > advice.wins
+    assert beaten
+
+
+@pytest.mark.slow
+def test_an_explored_deal_is_not_called_hopeless():
+    board = solver.deal("wisp", 1)
+    text = solver.format_board(replace(board, stock=board.stock[:-3] + (UNSEEN,) * 3))
+    command = "hint --board - --use-known --strength greedy"
+    (record,) = run_json(command, stdin=text)
+    assert (record["win_chance"], record["wins"], record["completions"]["all"]) == (1, 0, True)
+    told = run(command, stdin=text).stdout
+    for part in ("Winnable however the 3 unseen", "who must guess", "hints wins 0 of the 6 ways", "wins begins"):
+        assert part in told
+
+
+@pytest.mark.slow
+def test_options_start_with_the_hint_and_end_with_the_moves_considered():
+    (record,) = run_json("hint wisp --seed 1 --strength quick --consider deal --consider d")
+    first, *others = record["options"]
+    assert (first["move"], first["win_chance"]) == (record["move"], record["win_chance"])
+    assert [option["games"] for option in others] == [record["games"]] * 3
+    assert (others[-1]["move"], others[-1]["versus_hint"]) == ({"type": "deal"}, "worse")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--consider 1>2", "does not go on"),
+        ("--consider soon", "not a move"),
+        ("--consider deal --no-chance", "by its chance"),
+        ("--consider 6>1,7>1", "--consider"),
+    ],
+)
+def test_a_bad_idea_is_refused(options, cause):
+    assert cause in refusal(f"hint wisp --seed 1 {options}")
 
 
 @pytest.mark.parametrize("game", ["tarantula", "spider-2"])

@@ -100,7 +100,7 @@ def test_bad_input_gets_one_line(command, cause):
     assert cause in refusal(command)
 
 
-@pytest.mark.parametrize("command", ["solve", "analyze", "find"])
+@pytest.mark.parametrize("command", ["solve", "find"])
 def test_unseen_cards_are_never_guessed(command):
     assert "spidersolve hint" in refusal(f"{command} --board -", ENDGAME + "removed: H D C")
 

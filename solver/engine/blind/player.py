@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.blind.games import play_on
+from solver.engine.blind.games import TRAIL, Trail, play_on
 from solver.engine.blind.mind import MIND, Mind
 from solver.engine.blind.network import network_for
 from solver.engine.blind.strengths import strength_named
 from solver.engine.core.jit import Array, record
-from solver.engine.core.packing import pack_board, pack_rules, unpack_line
+from solver.engine.core.packing import pack_board, pack_line, pack_rules, unpack_line
 from solver.engine.core.position import CARDS, HIDDEN, POSITION, Position
 from solver.engine.core.shuffle import deal_positions
 from solver.engine.outcome import Outcome, Outcomes, Stopped
 from solver.game.board import Board
 from solver.game.cards import UNSEEN
-from solver.game.moves import Move
+from solver.game.moves import Move, Shift
 from solver.game.pack import completed
 from solver.game.rules import Rules
 from solver.results.verdict import BLIND_VERDICTS, Verdict
@@ -27,10 +27,9 @@ _TO_THE_END = sys.maxsize
 
 
 class Trials(NamedTuple):
-    """Games played on from one board. `effort` counts the positions judged."""
+    """For each completion of a board, which of its games were won. `effort` counts the positions judged."""
 
-    won: int
-    resigned: int
+    won: list[tuple[bool, ...]]
     effort: int
 
 
@@ -69,25 +68,32 @@ class BlindPlayer:
 
     def plan(self, board: Board) -> tuple[Move, ...]:
         """The moves up to the next exit, or none to resign. Hidden cards that the board names count as remembered."""
-        world, known = _imagine(board, 0)
+        world, known = _imagine(board, completed(board, 0))
         mind = self._new_mind()
         self._play(world, mind, known, plans=1)
         return _line(mind)
 
-    def try_out(self, board: Board, samples: Iterable[int]) -> Trials:
-        """Play a board to the end, once for each numbered way of shuffling its unseen cards."""
-        mind = self._new_mind()
-        worlds = (_imagine(board, sample) for sample in samples)
-        verdicts = [self._play(world, mind, known) for world, known in worlds]
-        return Trials(verdicts.count(Verdict.WON), verdicts.count(Verdict.RESIGNED), int(mind["judge"]["judged"]))
+    def try_out(self, board: Board, completions: Iterable[Board], moves: Sequence[Move] = ()) -> Trials:
+        """Play each completion of a board to the end: as the player would, and then starting with each legal move."""
+        mind, results = self._new_mind(), []
+        for completion in completions:
+            (world, known), trail, won = _imagine(board, completion), record(TRAIL), []
+            for first_move in (0, *(_pack_move(world, move) for move in moves)):
+                trail["first_move"] = first_move
+                won.append(self._play(world.copy(), mind, known, trail=trail) is Verdict.WON)
+            results.append(tuple(won))
+        return Trials(results, int(mind["judge"]["judged"]))
 
     def _new_mind(self) -> Mind:
         mind = record(MIND)
         mind["strength"], mind["judge"]["network"] = self._strength, network_for(self._rules)
         return mind
 
-    def _play(self, world: Position, mind: Mind, known: Array = _NOTHING_KNOWN, plans: int = _TO_THE_END) -> Verdict:
-        won = play_on(pack_rules(self._rules), world, known, mind, plans, self._halt)
+    def _play(
+        self, world: Position, mind: Mind, known: Array = _NOTHING_KNOWN, plans: int = _TO_THE_END, trail: Trail = None
+    ) -> Verdict:
+        trail = record(TRAIL) if trail is None else trail
+        won = play_on(pack_rules(self._rules), world, known, mind, plans, self._halt, trail)
         if self._halt[0]:
             raise Stopped
         return Verdict.WON if won else Verdict.RESIGNED
@@ -101,9 +107,18 @@ def _positions(mind: Mind) -> int:
     return int(mind["search"]["expanded"] + mind["reply"]["expanded"])
 
 
-def _imagine(board: Board, sample: int) -> tuple[Position, Array]:
-    """A position that the board could be, and which of its cards the board names."""
-    world, known = pack_board(completed(board, sample)), np.zeros(CARDS, np.bool_)
+def _pack_move(world: Position, move: Move) -> int:
+    card = 0
+    if isinstance(move, Shift):
+        card = world["top"][move.source]
+        for _ in range(move.count - 1):
+            card = world["below"][card]
+    return int(pack_line((move,))[0]) | int(card)
+
+
+def _imagine(board: Board, completion: Board) -> tuple[Position, Array]:
+    """The position of a completion, and which of its cards the board names."""
+    world, known = pack_board(completion), np.zeros(CARDS, np.bool_)
     piles = (*(column[::-1] for column in board.columns), board.stock)
     for pile, code in zip(piles, (*world["top"][: len(board.columns)], world["stock"]), strict=True):
         for card in pile:
