@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from solver.api.analyst import Analyst, is_reversible
 from solver.api.completions import CONFIDENCE, count_ways, every_completion, judge_completions
@@ -14,7 +14,7 @@ from solver.game.moves import Move
 from solver.game.pack import completed, concealed
 from solver.game.referee import Table, play
 from solver.results.completions import Completions
-from solver.results.hint import Chance, Choice, Versus
+from solver.results.hint import Chance, Choice, Hint, Versus
 from solver.runtime.workers import spread
 from solver.study.statistics import Tally
 
@@ -23,10 +23,8 @@ if TYPE_CHECKING:
 
 USUAL_OPTIONS = 3
 FEW_WAYS = 120  # Five different cards can lie in as many.
-_HALF_WIDTH = 0.05
-_BATCH, _FEWEST_GAMES = 8, 100
-# Amounts of work, since a clock would give other answers on other machines.
-_EFFORT = 1_800_000  # positions judged by the blind player for the usual options, or about a second
+_BATCH = 8
+# Limits are amounts of work, since a clock would give other answers on other machines.
 _ENDGAME_ALLOWANCE = 300_000  # positions for the solver
 _EXPLORED_ALLOWANCE = 20_000_000  # the same where hidden cards are known, so that most of a game may lie ahead
 _OPTION_SHARE = 4  # of that, again for each option
@@ -34,29 +32,47 @@ _OPTION_SHARE = 4  # of that, again for each option
 Results = Sequence[bool]  # whether each shuffle was won
 
 
+class Care(NamedTuple):
+    """Play stops at this precision, or else once the blind player has judged `effort` positions for each option."""
+
+    half_width: float
+    fewest_games: int
+    effort: int
+
+
+USUAL, THOROUGH = Care(0.075, 40, 650_000), Care(0.05, 100, 1_300_000)  # The usual takes about a second.
+
+
 def chances(
-    player: "BlindPlayer", board: Board, hinted: Move | None, others: Sequence[Move], jobs: int | None
-) -> tuple[Chance, tuple[Choice, ...]]:
-    """The board's own chance, and a choice for the hinted move and for each of the others."""
+    player: "BlindPlayer", advice: Hint, others: Sequence[Move], care: Care, undoes: bool, jobs: int | None
+) -> Hint:
+    """The advice with its chance, and with an option for its move and for each of the others."""
+    board, hinted = advice.board, advice.move
     few = every_completion(board) if count_ways(board) <= FEW_WAYS else []
-    by_hints, *by_others = _play_out(player, board, few, others, jobs)
-    after = dict(zip(others, by_others, strict=True))
-    after = after if hinted is None else {hinted: by_hints} | after
-    overall, choices = _counted(by_hints), {move: _counted(won) for move, won in after.items()}
-    versus = {move: _compare(won, by_hints) for move, won in after.items()}
+    by_hints, *by_others = _play_out(player, board, few, others, care, jobs)
+    after = ({} if hinted is None else {hinted: by_hints}) | dict(zip(others, by_others, strict=True))
+    exact = len(by_hints) == len(few)
+    overall, choices = _counted(by_hints, exact), {move: _counted(won, exact) for move, won in after.items()}
     if few:
-        verdicts, by_move = _solve(board, few, by_hints, after, jobs)
-        overall = _solved(overall, verdicts)
-        choices = {move: _solved(chance, by_move[move]) for move, chance in choices.items()}
-        versus = {move: _compare_bounds(choices[move], choices[hinted]) for move in choices} if hinted else {}
-    return overall, tuple(
-        Choice(Table(board).play(move), None if move == hinted else versus.get(move), **vars(chance))
-        for move, chance in choices.items()
-    )
+        judge = _Judge(Analyst(DEFAULTS, jobs), board, few)
+        verdicts = judge.position([by_hints, *by_others])
+        overall = replace(overall, completions=verdicts)
+        # What the solver wins is within reach only of a player who need not guess.
+        if undoes or len(few) == 1:
+            overall, exact = _solved(overall, verdicts), True
+            choices = {move: _solved(choices[move], judge.move(move, won, verdicts)) for move, won in after.items()}
+
+    def versus_hint(move: Move) -> Versus | None:
+        if hinted is None or move == hinted:
+            return None
+        return _by_bounds(choices[move], choices[hinted]) if exact else _by_signs(after[move], by_hints)
+
+    options = (Choice(Table(board).play(move), versus_hint(move), **vars(chance)) for move, chance in choices.items())
+    return replace(advice, options=tuple(options), **vars(overall))
 
 
 def _play_out(
-    player: "BlindPlayer", board: Board, few: list[Board], others: Sequence[Move], jobs: int | None
+    player: "BlindPlayer", board: Board, few: list[Board], others: Sequence[Move], care: Care, jobs: int | None
 ) -> list[Results]:
     """Follow the hints, at once and after each other move, until the chance is known or the effort is spent."""
 
@@ -68,11 +84,11 @@ def _play_out(
 
     starts: Iterable[int] = range(len(few)) if few else count(0, batch)
     games: list[tuple[bool, ...]] = []
-    effort = _EFFORT * max(1 + len(others), USUAL_OPTIONS) // USUAL_OPTIONS
+    effort = care.effort * max(1 + len(others), USUAL_OPTIONS)
     with closing(spread(player, try_batch, starts, jobs)) as batches:
         for trials in batches:
             games, effort = games + trials.won, effort - trials.effort
-            if effort <= 0 or (not few and _is_precise([won for won, *_ in games])):
+            if effort <= 0 or (not few and _is_precise([won for won, *_ in games], care)):
                 break
     return list(zip(*games, strict=True))
 
@@ -81,47 +97,49 @@ def _tally(results: Results) -> Tally:
     return Tally(won=sum(results), lost=len(results) - sum(results))
 
 
-def _is_precise(results: Results) -> bool:
-    return len(results) >= _FEWEST_GAMES and _tally(results).interval(CONFIDENCE).half_width <= _HALF_WIDTH
+def _is_precise(results: Results, care: Care) -> bool:
+    return len(results) >= care.fewest_games and _tally(results).interval(CONFIDENCE).half_width <= care.half_width
 
 
-def _counted(results: Results) -> Chance:
-    low, high = _tally(results).interval(CONFIDENCE)
+def _counted(results: Results, exact: bool) -> Chance:
+    share = sum(results) / len(results)
+    low, high = (share, share) if exact else _tally(results).interval(CONFIDENCE)
     return Chance(games=len(results), wins=sum(results), low=low, high=high)
 
 
-def _compare(results: Results, by_hints: Results) -> Versus:
+def _solved(chance: Chance, verdicts: Completions) -> Chance:
+    return replace(chance, basis="solver", low=verdicts.low, high=verdicts.high, completions=verdicts)
+
+
+def _by_signs(results: Results, by_hints: Results) -> Versus:
     """A sign test: only the shuffles that one move wins and the other loses tell them apart."""
     decisive = [won for won, other in zip(results, by_hints, strict=True) if won != other]
     low, high = _tally(decisive).interval(CONFIDENCE) if decisive else (0, 1)
     return "better" if low > 0.5 else "worse" if high < 0.5 else "close"
 
 
-def _solve(
-    board: Board, boards: list[Board], by_hints: Results, after: dict[Move, Results], jobs: int | None
-) -> tuple[Completions, dict[Move, Completions]]:
-    """The solver's verdicts on the board and after each move. What the blind player won needs no search."""
-    analyst = Analyst(DEFAULTS, jobs)
-    allowance = _EXPLORED_ALLOWANCE if board.unseen < concealed(board).unseen else _ENDGAME_ALLOWANCE
-    overall = judge_completions(analyst, board, boards, allowance, _won_by_any(by_hints, *after.values()))
+def _by_bounds(chance: Chance, hinted: Chance) -> Versus:
+    return "better" if chance.low > hinted.high else "worse" if chance.high < hinted.low else "close"
 
-    def judge(move: Move) -> Completions:
-        if is_reversible(board, move):
-            return replace(overall, line=())
-        children, won = [play(one, move) for one in boards], _won_by_any(after[move])
-        verdicts = judge_completions(analyst, play(board, move), children, allowance // _OPTION_SHARE, won)
+
+class _Judge(NamedTuple):
+    """The solver's verdicts on the `completions` of a board. What the blind player won needs no search."""
+
+    analyst: Analyst
+    board: Board
+    completions: list[Board]
+
+    def position(self, played: list[Results]) -> Completions:
+        won = {index for results in played for index, won in enumerate(results) if won}
+        return judge_completions(self.analyst, self.board, self.completions, self._allowance, won)
+
+    def move(self, move: Move, played: Results, verdicts: Completions) -> Completions:
+        if not is_reversible(self.board, move):
+            board, *after = (play(one, move) for one in (self.board, *self.completions))
+            won = {index for index, won in enumerate(played) if won}
+            verdicts = judge_completions(self.analyst, board, after, self._allowance // _OPTION_SHARE, won)
         return replace(verdicts, line=())
 
-    return overall, {move: judge(move) for move in after}
-
-
-def _won_by_any(*results: Results) -> set[int]:
-    return {index for each in results for index, won in enumerate(each) if won}
-
-
-def _solved(chance: Chance, verdicts: Completions) -> Chance:
-    return replace(chance, low=verdicts.low, high=verdicts.high, completions=verdicts)
-
-
-def _compare_bounds(chance: Chance, hinted: Chance) -> Versus:
-    return "better" if chance.low > hinted.high else "worse" if chance.high < hinted.low else "close"
+    @property
+    def _allowance(self) -> int:
+        return _EXPLORED_ALLOWANCE if self.board.unseen < concealed(self.board).unseen else _ENDGAME_ALLOWANCE

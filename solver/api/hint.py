@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from solver.api.alternatives import alternatives
 from solver.api.boards import require_settled
-from solver.api.chances import USUAL_OPTIONS, chances
+from solver.api.chances import THOROUGH, USUAL, USUAL_OPTIONS, chances
 from solver.api.completions import require_face_up_seen
 from solver.engine.blind.strengths import DEFAULT_STRENGTH
 from solver.engine.player import Player
@@ -50,8 +50,7 @@ def hint(
             return advice
         usual = alternatives(shown, advice.move)[: USUAL_OPTIONS - 1]
         others = [move for move in dict.fromkeys((*usual, *ideas)) if move != advice.move]
-        overall, options = chances(player, shown, advice.move, others, jobs)
-    return Hint(shown, advice.steps, options, **vars(overall))
+        return chances(player, advice, others, THOROUGH if ideas else USUAL, use_known, jobs)
 
 
 def _idea(board: Board, idea: Move | str) -> Move:

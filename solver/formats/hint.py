@@ -13,6 +13,10 @@ from solver.results.completions import Completions
 from solver.results.hint import Chance, Choice, Hint
 
 _TOO_WIDE = 0.4  # An interval wider than this is given without its middle, which would mislead.
+_HEADINGS = {
+    "hints": "The chance after each first move, over the same shuffles:",
+    "solver": "Whether it can be won after each first move:",
+}
 _NOTES = {"better": "better", "worse": "worse", "close": "too close to call", None: ""}
 
 
@@ -25,22 +29,22 @@ def write_hint_text(hint: Hint, stream: TextIO) -> None:
     if not hint.steps:
         page.paragraph("No way was found to turn a card, deal a row or finish a run, so the blind player resigns.")
     page.line(hint.board, hint.steps)
-    if hint.completions:
-        page.paragraph(_describe_verdicts(hint, hint.completions))
-    elif hint.games and hint.steps:
+    if hint.steps and hint.games and hint.basis == "hints":
         page.paragraph(_describe_chance(hint))
+    if hint.completions and (hint.basis == "solver" or hint.wins < hint.games):
+        page.paragraph(_describe_verdicts(hint, hint.completions))
     if any(option.move != hint.move for option in hint.options):
-        heading = (
-            "Whether it can be won after each first move:"
-            if hint.completions
-            else "Each first move, over the same shuffles:"
+        page.paragraph(
+            _HEADINGS[hint.basis] + as_typed("".join(_list(option, hint) for option in hint.options), hint.board)
         )
-        page.paragraph(heading + as_typed("".join(_list(option, hint) for option in hint.options), hint.board))
     if hint.completions and hint.wins < hint.games:
         write_opening(hint.completions, hint.board, page)
 
 
 def _describe_chance(hint: Hint) -> str:
+    if hint.low == hint.high:
+        ways = f"{hint.wins} of the {hint.games} ways that the unseen cards can lie"
+        return f"Chance of winning by following the hints: {hint.win_chance:.0%}, or {ways}."
     span = f"{hint.low:.0%} to {hint.high:.0%}, with 95% confidence"
     figure = span if hint.high - hint.low > _TOO_WIDE else f"{hint.win_chance:.0%} ({span})"
     text = (
@@ -63,7 +67,7 @@ def _describe_verdicts(hint: Hint, found: Completions) -> str:
         by_hints = f"Following the hints {'wins' if hint.wins else 'does not win'}."
     if found.unknown:
         text += f"\nThe search left {plural(found.unknown, 'way')} undecided; 'spidersolve analyze' searches longer."
-    return text if found.unwinnable == found.tried else f"{text}\n{by_hints}"
+    return f"{text}\n{by_hints}" if hint.basis == "solver" and found.unwinnable < found.tried else text
 
 
 def _list(option: Choice, hint: Hint) -> str:
@@ -75,13 +79,14 @@ def _list(option: Choice, hint: Hint) -> str:
     else:
         most = f" to {found.winnable + found.unknown}" if found.unknown else ""
         figure = f"{found.winnable}{most} of {found.tried}".rjust(10)
-    note = "" if found and option.versus_hint == "close" else note
-    return f"\n  {option.move!s:10}{figure}  {note:{10 if found else 19}}{describe_step(option.step)}"
+    if option.versus_hint == "close" and option.low == option.high == hint.options[0].low == hint.options[0].high:
+        note = "the same"
+    return f"\n  {option.move!s:10}{figure}  {note:19}{describe_step(option.step)}"
 
 
 def _chance_record(chance: Chance) -> Record:
     return {
-        **{"win_chance": chance.win_chance, "low": chance.low, "high": chance.high},
+        **{"win_chance": chance.win_chance, "low": chance.low, "high": chance.high, "basis": chance.basis},
         **{"games": chance.games, "wins": chance.wins, "completions": completions_record(chance.completions)},
     }
 

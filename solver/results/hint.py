@@ -15,10 +15,12 @@ Versus = Literal["better", "worse", "close"]
 class Chance:
     """The blind player won `wins` of `games` played on with the unseen cards shuffled.
 
-    That is the chance, unless so few cards are unseen that the solver has judged their `completions`. Then it is the
-    share of those that can be won. `low` and `high` bound it with 95% confidence.
+    When few cards are unseen, the solver judges their `completions` too. For a player who may undo, or has nothing to
+    guess, that is the `basis` of the chance: the share of them that can be won. `low` and `high` bound the chance,
+    with 95% confidence where it comes from a sample.
     """
 
+    basis: Literal["hints", "solver"] = "hints"
     games: int = 0
     wins: int = 0
     low: float = 0.0
@@ -28,7 +30,7 @@ class Chance:
     @property
     def win_chance(self) -> float | None:
         """None if it was not asked for."""
-        if self.completions:
+        if self.completions and self.basis == "solver":
             return self.completions.winnable / self.completions.tried
         return self.wins / self.games if self.games else None
 

@@ -80,20 +80,21 @@ def test_use_known_keeps_the_named_cards_in_place():
 
 
 @pytest.mark.slow
-def test_the_chances_match_a_count_over_every_order_of_the_unseen_cards(monkeypatch, worlds_of):
-    monkeypatch.setattr(chances, "FEW_WAYS", 0)
+@pytest.mark.parametrize(("few", "error"), [(0, 0.08), (120, 1e-9)], ids=["sampled", "every way"])
+def test_the_chances_match_a_count_over_every_order_of_the_unseen_cards(monkeypatch, worlds_of, few, error):
+    monkeypatch.setattr(chances, "FEW_WAYS", few)
     player, seen = BlindPlayer(SMALL, "normal"), []
 
     def share(worlds):
         return fmean(player.solve(world).verdict is Verdict.WON for world in worlds)
 
-    for board in solver.deals(SMALL, 1, 6):
-        advice, worlds = solver.hint(board), worlds_of(concealed(board))
+    for board in solver.deals(SMALL, 1, 4):
+        advice, worlds = solver.hint(board, consider="deal"), worlds_of(concealed(board))
         seen.append(share(worlds))
-        assert advice.win_chance == pytest.approx(seen[-1], abs=0.08)
+        assert advice.win_chance == pytest.approx(seen[-1], abs=error)
         for option in advice.options:
             after = share(solver.play(world, option.move) for world in worlds)
-            assert option.win_chance == pytest.approx(after, abs=0.08)
+            assert option.win_chance == pytest.approx(after, abs=error)
             assert {"better": after > seen[-1], "worse": after < seen[-1]}.get(option.versus_hint, True)
     assert max(seen) - min(seen) > 0.2
 
@@ -110,7 +111,7 @@ def test_games_that_meet_end_as_they_would_alone(game, midgame):
     assert results == {1, 2}
 
 
-def test_with_few_cards_unseen_the_chances_are_the_solvers(worlds_of):
+def test_with_few_cards_unseen_the_chances_of_a_player_who_undoes_are_the_solvers(worlds_of):
     player, beaten = BlindPlayer(SMALL, "normal"), 0
     for deal in solver.deals(SMALL, 1, 6):
         board = put(concealed(deal), Place(0, 0), deal.columns[0][0])
@@ -210,6 +211,6 @@ def test_a_finished_game_has_no_move():
 
 
 def test_unseen_face_up_cards_are_refused():
-    assert "face-up" in refusal(f"hint --board {UNSEEN_WISP} --moves -", stdin="7>6\n")
+    assert "name the new card" in refusal(f"hint --board {UNSEEN_WISP} --moves -", stdin="7>6\n")
     with pytest.raises(BadInput):
         solver.hint(replace(solver.deal("wisp", 1), stock=()))
