@@ -78,7 +78,7 @@ def solve_batches(
 
 def batch_size(rules: Rules) -> int:
     """Deals that take some milliseconds in all. Games without suits are that much quicker."""
-    return 16 if rules.suits_matter else 256
+    return 16 if rules.suits_matter else 128
 
 
 def _batches(boards: Iterator[Board], most: int) -> Iterator["Batch"]:

@@ -15,9 +15,8 @@ from solver.engine.core.packing import pack_board, pack_line, unpack_line, unpac
 from solver.engine.core.position import POSITION, Position
 from solver.engine.core.shuffle import deal_positions, fresh_positions
 from solver.engine.finder.attempts import NO_LINE
-from solver.engine.lines.detours import straighten
 from solver.engine.lines.shorten import shorten, shortening_size
-from solver.engine.lines.tidy import longest_direct, tidy, tidy_each
+from solver.engine.lines.tidy import position_after, tidy, tidy_each, untangle, wanders
 from solver.engine.outcome import Answer, Outcome, Outcomes
 from solver.engine.prover.proof import Proof
 from solver.engine.resources import Resources
@@ -77,16 +76,16 @@ class Searcher:
         game, started = self._resources.game, time.perf_counter()
         roots, piles = _roots(self.rules, batch)
         positions, lengths, moves = self._open(roots)
-        starts = np.maximum(lengths, 0).cumsum() - lengths
-        direct = (lengths != NO_LINE) & (lengths <= longest_direct(game))
-        tidied = lengths * direct
-        tidy_each(game, roots, moves, starts, tidied)
-        lines = unpack_lines(moves, starts, tidied)
+        won = lengths != NO_LINE
+        lengths *= won
+        starts = lengths.cumsum() - lengths
+        tidy_each(game, roots, moves, starts, lengths)
+        lines = unpack_lines(moves, starts, lengths)
         seconds = positions * ((time.perf_counter() - started) / max(positions.sum(), 1))
         wins = repeat(Verdict.WINNABLE), positions.tolist(), seconds.tolist(), repeat(None), piles, lines
         answers = list(map(Answer._make, zip(*wins, strict=False)))
-        for index in np.flatnonzero(~direct).tolist():
-            line = None if lengths[index] == NO_LINE else moves[starts[index] : starts[index] + lengths[index]]
+        for index in np.flatnonzero(~won | wanders(game, lengths)).tolist():
+            line = moves[starts[index] : starts[index] + lengths[index]] if won[index] else None
             answers[index] = self._finish(roots[index], answers[index], line)
         return answers
 
@@ -123,7 +122,8 @@ class Searcher:
         """Answer for a deal that the opening did not win, or won by a line that wanders."""
         started = time.perf_counter() - opened.seconds
         result = self._go_on(root, opened.positions) if line is None else Result.of_attempts(opened.positions, line)
-        line = tidy(self._resources.game, root, result.line, self._timer(time.perf_counter() - started))
+        in_time = self._timer(time.perf_counter() - started)
+        line = (tidy if line is None else untangle)(self._resources.game, root, result.line, in_time)
         seconds = time.perf_counter() - started
         return Answer(result.verdict, result.positions, seconds, result.limit, opened.piles, unpack_whole(line))
 
@@ -163,4 +163,5 @@ def _compile(with_sets: bool) -> None:
         if with_sets:
             Exploration(resources.game, root, Share(account, resources.sets_bytes), halt).compile()
     line = tidy(resources.game, root, pack_line(()), lambda: True)
-    unpack_line(straighten(resources.game, root, line, lambda: True))
+    position_after(resources.game, root, line)
+    unpack_line(line)

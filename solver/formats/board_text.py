@@ -5,7 +5,7 @@ from functools import cache
 from solver.formats.rules import format_terms
 from solver.formats.spelling import spell_piles, spelled
 from solver.game.board import Board
-from solver.game.cards import SUITS, UNSEEN
+from solver.game.cards import SUITS
 from solver.game.rules import Match, Rules
 from solver.game.transcript import encode_piles
 from solver.results.solution import Solution, transcript
@@ -17,7 +17,7 @@ def format_board(board: Board) -> str:
 
 def board_text(solution: Solution, piles: str) -> str:
     """`format_board` for a solution whose piles are spelled already. Only unseen cards need its Board built."""
-    return format_board(solution.board) if str(UNSEEN) in piles else format_game(transcript(solution).rules) + piles
+    return format_board(solution.board) if "?" in piles else format_game(transcript(solution).rules) + piles
 
 
 @cache

@@ -1,110 +1,167 @@
-"""Straighten the long wanderings that a depth-first line makes between one row and the next."""
+"""Straighten a line: for one stretch after another, search briefly for a shorter route to the same position.
 
-from collections.abc import Callable
+A route moves only the cards that its stretch does. Each of those that is out of place needs a move, which both guides
+the search and bounds it.
+"""
+
 from typing import TypeAlias
 
 import numpy as np
 
 from solver.engine.core import queue
-from solver.engine.core.intrinsics import LANES, copy
-from solver.engine.core.jit import Array, Record, entry, fields, kernel, record
-from solver.engine.core.keys import KEY, SUMS, Terms, compute_key, random_terms
-from solver.engine.core.movegen import MAX_MOVES, legal_moves
-from solver.engine.core.position import DEAL, EXACT, POSITION, Game, Position, play
-from solver.engine.core.table import insert
+from solver.engine.core.intrinsics import columns_spanning, copy, lowest_bit, scale
+from solver.engine.core.jit import Array, Bits, Record, fields, kernel, routine
+from solver.engine.core.movegen import MAX_MOVES, add_removals_and_deal, add_shifts, occupied, parents, wanted_ranks
+from solver.engine.core.position import (
+    CARDS,
+    DEAL,
+    LINKS,
+    POSITION,
+    Game,
+    Position,
+    card_of,
+    is_shift,
+    rank,
+    spaces,
+)
 from solver.engine.core.trace import trace
+from solver.engine.lines.marks import mark_of, place_left, place_taken, play_marked
 
-_LONG = 16  # moves in a stretch that is worth a search
-_NODES, _NODES_PER_MOVE, _ALL_NODES = 30_000, 400, 2_500_000  # for one search, and for all on a line
+_NODES = 4096
+_GREED = 4  # moves that a card out of place is reckoned to cost
+_STILL = -1  # the goal of a card that the stretch does not move
 
-_Node: TypeAlias = Record
-_NODE = fields(position=POSITION, parent=np.int32, move=np.int32, length=np.int32)
-_Work: TypeAlias = Record
-_WORK = fields(goal=POSITION, sums=SUMS, goal_key=KEY, spent=np.int64, queue=queue.QUEUE, moves=(np.int32, MAX_MOVES))
-
-
-def straighten(game: Game, root: Position, line: Array, in_time: Callable[[], bool]) -> Array:
-    """A line that passes through the same position at each row, by shorter routes where a brief search finds them."""
-    work, route = record(_WORK), np.empty(_NODES, np.int32)
-    nodes, items, table = np.empty(_NODES, _NODE), np.empty(_NODES, queue.ITEM), np.empty(2 * _NODES, KEY)
-
-    def shorter(stretch: Array) -> Array:
-        """Walk `here` along a stretch, and return the best route for it. What cannot be bettered whole is halved."""
-        search = len(stretch) > _LONG and work["spent"] < _ALL_NODES and in_time()
-        size = min(MAX_MOVES + _NODES_PER_MOVE * len(stretch), _NODES)
-        length = _walk(game, random_terms(), here, stretch, search, work, route, nodes[:size], items, table[: 2 * size])
-        if length >= 0:
-            return route[:length].copy() if length < len(stretch) else stretch
-        return np.concatenate([shorter(half) for half in np.array_split(stretch, 2)])
-
-    while True:
-        here, rows, before = np.array([root], POSITION)[0], np.flatnonzero(line == DEAL), len(line)
-        line = np.concatenate([shorter(stretch) for stretch in np.split(line, np.union1d(rows, rows + 1))])
-        if len(line) == before:
-            return line
+_NODE = fields(position=POSITION, mark=np.uint64, parent=np.int32, move=np.int32, length=np.int32, misplaced=np.int32)
+Router: TypeAlias = Record
+ROUTER = fields(
+    here=POSITION,
+    end=POSITION,
+    origins=(np.int16, CARDS),  # by card: its place at the start of the stretch
+    goals=(np.int16, CARDS),  # and at the end
+    ranks=np.int64,  # a bit for each rank that the stretch moves
+    queue=queue.QUEUE,
+    moves=(np.int32, MAX_MOVES),
+    route=(np.int32, _NODES),
+    seen=(np.uint64, 4 * _NODES),
+    nodes=(_NODE, _NODES),
+    items=(queue.ITEM, 16 * _NODES),
+)
 
 
-@entry
-def _walk(
-    game: Game,
-    terms: Terms,
-    here: Position,
-    stretch: Array,
-    search: bool,
-    work: _Work,
-    route: Array,
-    nodes: Array,
-    items: Array,
-    table: Array,
-) -> int:
-    """Move `here` to the end of a stretch and return the length of a route there, or stay and return -1."""
-    copy(work.goal, here)
-    for index in range(len(stretch)):
-        play(game, work.goal, stretch[index])
-    length = _route(game, terms, here, work, route, nodes, items, table) if search else len(stretch)
-    if search and not 0 <= length < len(stretch):
-        return -1
-    copy(here, work.goal)
+@routine
+def straighten(game: Game, root: Position, line: Array, span: int, stride: int, effort: int, router: Router) -> int:
+    """Try `span` moves every `stride`, with `effort` positions for each that might be saved. Return the new length."""
+    copy(router.here, root)
+    mark, index, length = mark_of(game, root), 0, 0
+    while index < len(line):
+        end = index
+        while end < min(len(line), index + span) and line[end] != DEAL:
+            end += 1
+        shorter = _route(game, line[index:end], mark, effort, router)
+        if shorter >= 0:
+            index = end - shorter
+            for place in range(shorter):
+                line[index + place] = router.route[place]
+            continue
+        is_last = end == len(line) or line[end] == DEAL
+        for _ in range(min(end + 1, len(line)) - index if is_last else stride):
+            mark = play_marked(game, router.here, line[index], mark)
+            line[length] = line[index]
+            index, length = index + 1, length + 1
     return length
 
 
 @kernel
-def _route(
-    game: Game, terms: Terms, start: Position, work: _Work, route: Array, nodes: Array, items: Array, table: Array
-) -> int:
-    """Search toward the goal, first where the fewest cards are out of place."""
-    for slot in range(len(table)):
-        table[slot].low = 0
-    compute_key(game, terms, work.goal, EXACT, work.sums)
-    copy(work.goal_key, work.sums.key)
-    copy(nodes[0].position, start)
-    nodes[0].length = items[0].parent = 0
-    queue.clear(work.queue, 0)
-    queue.push(work.queue, items, 0, 0)
-    count = 1
-    while not queue.is_empty(work.queue) and count + MAX_MOVES < len(nodes):
-        number = queue.pop(work.queue, items).parent
-        for index in range(legal_moves(game, nodes[number].position, work.moves)):
-            node, move = nodes[count], work.moves[index]
-            work.spent += 1
-            copy(node.position, nodes[number].position)
-            play(game, node.position, move)
-            compute_key(game, terms, node.position, EXACT, work.sums)
-            if move != DEAL and insert(table, work.sums.key):
-                node.parent, node.move, node.length = number, move, nodes[number].length + 1
-                if work.sums.key.low == work.goal_key.low and work.sums.key.high == work.goal_key.high:
-                    return trace(nodes, count, route)
-                items[count].parent = count
-                queue.push(work.queue, items, count, node.length + 3 * _misplaced(node.position, work.goal))
-                count += 1
-    return -1
+def _route(game: Game, stretch: Array, mark: Bits, effort: int, router: Router) -> int:
+    """The length of a shorter route than the stretch, or -1."""
+    goal, misplaced = _set_goals(game, stretch, mark, router)
+    if misplaced >= len(stretch):
+        return -1
+    budget = min(effort * (len(stretch) - misplaced), _NODES - 1)
+    nodes, items, seen = router.nodes, router.items, router.seen[: 4 * budget]
+    for slot in range(len(seen)):
+        seen[slot] = 0
+    copy(nodes[0].position, router.here)
+    nodes[0].mark, nodes[0].length, nodes[0].misplaced = mark, 0, misplaced
+    queue.clear(router.queue, 0)
+    count = used = 0
+    while nodes[count].mark != goal:
+        node = nodes[count]
+        if count == budget or used + MAX_MOVES > len(items):
+            return -1
+        if _is_new(seen, node.mark):
+            for index in range(_list_moves(game, node.position, router)):
+                move = router.moves[index]
+                misplaced = node.misplaced + _misplaces(node.position, move, router)
+                if move != DEAL and node.length + 1 + misplaced < len(stretch):
+                    items[used].parent, items[used].move = count, move
+                    queue.push(router.queue, items, used, node.length + _GREED * misplaced)
+                    used += 1
+            count += 1
+        if queue.is_empty(router.queue):
+            return -1
+        item = queue.pop(router.queue, items)
+        parent, node = nodes[item.parent], nodes[count]
+        node.parent, node.move, node.length = item.parent, item.move, parent.length + 1
+        node.misplaced = parent.misplaced + _misplaces(parent.position, item.move, router)
+        copy(node.position, parent.position)
+        node.mark = play_marked(game, node.position, item.move, parent.mark)
+    return trace(nodes, count, router.route)
 
 
 @kernel
-def _misplaced(position: Position, goal: Position) -> int:
-    count = 0
-    for card in range(len(position.below)):
-        count += position.below[card] != goal.below[card]
-    for column in range(LANES):
-        count += position.top[column] != goal.top[column]
-    return count
+def _set_goals(game: Game, stretch: Array, mark: Bits, router: Router) -> tuple[Bits, int]:
+    """Return the mark at the end of a stretch, and how many cards it leaves in another place."""
+    end, misplaced = router.end, 0
+    copy(end, router.here)
+    router.ranks = 0
+    for card in range(CARDS):
+        router.goals[card] = _STILL
+    for index in range(len(stretch)):
+        move = stretch[index]
+        card = card_of(move)
+        if is_shift(move):
+            router.ranks |= 1 << rank(card)
+            if router.goals[card] == _STILL:
+                router.origins[card] = router.goals[card] = place_left(end, move)
+            misplaced -= router.goals[card] != router.origins[card]
+            router.goals[card] = place_taken(end, move)
+            misplaced += router.goals[card] != router.origins[card]
+        mark = play_marked(game, end, move, mark)
+    return mark, misplaced
+
+
+@kernel
+def _list_moves(game: Game, position: Position, router: Router) -> int:
+    """The legal moves of the stretch's cards. One that is only passing through a space needs no choice of spaces."""
+    count, empty, sources = 0, spaces(position), occupied(game, position)
+    sources &= columns_spanning(position.top, position.head, router.ranks & (-1 if empty else wanted_ranks(position)))
+    while sources:
+        source = lowest_bit(sources)
+        sources &= sources - 1
+        card = position.top[source]
+        while True:
+            if router.goals[card] != _STILL:
+                own_space = (empty & (1 << (router.goals[card] - LINKS))) if router.goals[card] >= LINKS else 0
+                targets = parents(position, card) | (empty & -empty) | own_space
+                count = add_shifts(position, router.moves, count, card, source, targets)
+            if card == position.head[source]:
+                break
+            card = position.below[card]
+    return add_removals_and_deal(game, position, router.moves, count)
+
+
+@kernel
+def _misplaces(position: Position, move: int, router: Router) -> int:
+    """How many more cards are out of place after a move."""
+    goal = router.goals[card_of(move)]
+    return int(place_left(position, move) == goal) - int(place_taken(position, move) == goal) if is_shift(move) else 0
+
+
+@kernel
+def _is_new(seen: Array, mark: Bits) -> bool:
+    slot = scale(mark, len(seen))
+    while seen[slot] and seen[slot] != mark:
+        slot = slot + 1 if slot + 1 < len(seen) else 0
+    is_new, seen[slot] = seen[slot] != mark, mark
+    return bool(is_new)

@@ -1,12 +1,12 @@
-"""Take the loops and the pointless moves out of a line."""
+"""Take the loops, the pointless moves and the detours out of a line."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 
-from solver.engine.core.intrinsics import columns_spanning, copy, lowest_bit, scale, scramble
-from solver.engine.core.jit import Array, Bits, Record, entry, fields, kernel, record, routine
+from solver.engine.core.intrinsics import columns_spanning, copy, lowest_bit, scale
+from solver.engine.core.jit import Array, Record, entry, fields, kernel, routine
 from solver.engine.core.movegen import shift_of
 from solver.engine.core.position import (
     CARDS,
@@ -18,7 +18,6 @@ from solver.engine.core.position import (
     can_deal,
     card_of,
     count_of,
-    face_up,
     finished_run,
     is_parent,
     is_shift,
@@ -27,63 +26,78 @@ from solver.engine.core.position import (
     source_of,
     target_of,
 )
-from solver.engine.lines.detours import straighten
+from solver.engine.lines.detours import ROUTER, straighten
+from solver.engine.lines.marks import mark_of, play_marked
 
 _REACH = 200  # moves that are replayed to see whether a line does without one
 _MISSES = 2  # of those, that may have become illegal
-_WANDERING = 3  # moves for each card, in a line that only the depth-first search would make
-_STRAIGHTENINGS = 2
-_SLOTS = 4  # for each position of a line, in the table that finds its loops
 _NEVER = -_REACH
+_SLOTS = 4  # for each position of a line, in the table that finds its loops
+_WANDERING = 3  # moves for each card, in a line that is worth more than one round
+_STRETCHES = ((64, 64), (24, 12), (10, 5))  # the span and the stride of each straightening in a round
+# Positions for each move that a stretch might save. They are kept to a part of what winning such a deal takes.
+_NO_SUITS, _TWO_SUITS, _TWO_DECKS, _ONE_DECK, _UNTANGLING = 0, 4, 12, 50, 60
 
 _Visit: TypeAlias = Record
 _VISIT = fields(  # the position before a move of the line
-    key=np.uint64,
+    mark=np.uint64,
     last=np.int32,  # the last time that the line is there
+    onto=np.uint8,  # the card that a shift goes on
     avoidable=np.bool_,  # whether the line might do without the move
 )
 _Work: TypeAlias = Record
-_WORK = fields(here=POSITION, trial=POSITION, moved_at=(np.int64, CARDS), replayed=(np.int32, _REACH))
+_WORK = fields(here=POSITION, trial=POSITION, moved_at=(np.int64, CARDS), replayed=(np.int32, _REACH), router=ROUTER)
 
 
 def tidy(game: Game, root: Position, line: Array, in_time: Callable[[], bool]) -> Array:
     """The same win, shorter where that is easy. The moves need not name their cards."""
-    roots, scratch, passes = np.array([root], POSITION), _scratch(len(line)), 0
-    while True:
-        before, passes = len(line), passes + 1
-        if before > longest_direct(game) and passes <= _STRAIGHTENINGS:
-            _tidy_each(game, roots, line, *_whole(line), 0, *scratch)
-            line = straighten(game, root, line, in_time)
-        starts, lengths = _whole(line)
-        _tidy_each(game, roots, line, starts, lengths, 1, *scratch)
-        line = line[: lengths[0]]
-        if len(line) == before or not in_time():
-            return line
-
-
-def longest_direct(game: Game) -> int:
-    """A longer line wanders, and needs searches to straighten it."""
-    return int(_WANDERING * game.cards)
+    return untangle(game, root, _round(game, root, line, _effort(game)), in_time)
 
 
 def tidy_each(game: Game, roots: Array, moves: Array, starts: Array, lengths: Array) -> None:
-    """`tidy` in place, for lines that do not wander."""
-    longest = longest_direct(game)
-    _tidy_each(game, roots, moves, starts, lengths, longest, *_scratch(longest))
+    """The first round of `tidy` on many lines, in place. Those that still wander need `untangle`."""
+    _tidy_each(game, roots, moves, starts, lengths, _effort(game), *_scratch(lengths.max()))
+
+
+def wanders(game: Game, length: Array) -> Array:
+    return length > _WANDERING * game.cards
+
+
+def untangle(game: Game, root: Position, line: Array, in_time: Callable[[], bool]) -> Array:
+    """Go on with a line that wanders, as those of a depth-first search do, while that gains much."""
+    before = 2 * len(line) if wanders(game, len(line)) else 0
+    while len(line) < 0.98 * before and in_time():
+        before, line = len(line), _round(game, root, line, _UNTANGLING)
+    return line
 
 
 def position_after(game: Game, root: Position, line: Array) -> Position:
-    work, *tables = _scratch(len(line))
-    _tidy_each(game, np.array([root], POSITION), line, *_whole(line), 0, work, *tables)
-    return work["here"]
+    position = np.array([root], POSITION)[0]
+    _play_line(game, position, line)
+    return position
+
+
+def _effort(game: Game) -> int:
+    suits = len(set(game.group_value[game.pack[: game.cards]] >> 4))
+    if suits <= 2:
+        return _TWO_SUITS if suits == 2 else _NO_SUITS
+    return _ONE_DECK if game.cards <= 52 else _TWO_DECKS
+
+
+def _round(game: Game, root: Position, line: Array, effort: int) -> Array:
+    starts, lengths = np.zeros(1, np.int64), np.full(1, len(line), np.int64)
+    _tidy_each(game, np.array([root], POSITION), line, starts, lengths, effort, *_scratch(len(line)))
+    return line[: lengths[0]]
 
 
 def _scratch(length: int) -> tuple[_Work, Array, Array]:
-    return record(_WORK), np.empty(length + 1, _VISIT), np.empty(_SLOTS * (length + 1), np.int32)
+    return np.empty(1, _WORK)[0], np.empty(length + 1, _VISIT), np.empty(_SLOTS * (length + 1), np.int32)
 
 
-def _whole(line: Array) -> tuple[Array, Array]:
-    return np.zeros(1, np.int64), np.full(1, len(line), np.int64)
+@entry
+def _play_line(game: Game, position: Position, line: Array) -> None:
+    for index in range(len(line)):
+        play(game, position, _with_card(position, line[index]))
 
 
 @entry
@@ -93,21 +107,38 @@ def _tidy_each(
     moves: Array,
     starts: Array,
     lengths: Array,
-    passes: int,
+    effort: int,
     work: _Work,
     visits: Array,
     table: Array,
 ) -> None:
-    """Make so many passes over each line, or fewer if one gains nothing. With none, its moves only get their cards."""
     for index in range(len(roots)):
-        for done in range(max(passes, 1)):
-            line = moves[starts[index] : starts[index] + lengths[index]]
-            _survey(game, roots[index], line, visits, work)
-            if done < passes:
-                _find_loops(visits[: len(line) + 1], table[: _SLOTS * (len(line) + 1)])
-                lengths[index] = _skip_moves(game, roots[index], line, visits, work)
-            if lengths[index] == len(line):
-                break
+        root, line = roots[index], moves[starts[index] :]
+        length = _drop_moves(game, root, line[: lengths[index]], work, visits, table)
+        if effort or lengths[index] > _WANDERING * game.cards:
+            for span, stride in _STRETCHES:
+                length = straighten(game, root, line[:length], span, stride, effort or _UNTANGLING, work.router)
+        if length < lengths[index]:
+            length = _drop_moves(game, root, line[:length], work, visits, table)
+        lengths[index] = length
+
+
+@routine
+def _drop_moves(game: Game, root: Position, line: Array, work: _Work, visits: Array, table: Array) -> int:
+    """Take out the loops and the moves that the line can do without, and return its new length."""
+    _survey(game, root, line, visits, work)
+    _find_loops(visits[: len(line) + 1], table[: _SLOTS * (len(line) + 1)])
+    return _skip_moves(game, root, line, visits, work)
+
+
+@kernel
+def _with_card(position: Position, move: int) -> int:
+    if not is_shift(move):
+        return move
+    card = position.top[source_of(move)]
+    for _ in range(count_of(move) - 1):
+        card = position.below[card]
+    return int((move & ~255) | card)
 
 
 @kernel
@@ -121,20 +152,17 @@ def _survey(game: Game, root: Position, line: Array, visits: Array, work: _Work)
     copy(here, root)
     for card in range(CARDS):
         work.moved_at[card] = _NEVER
-    visits[0].key = key = _key(game, here)
+    visits[0].mark = mark = mark_of(game, here)
     for index in range(len(line)):
-        move = line[index]
-        visits[index].avoidable = False
+        line[index] = move = _with_card(here, line[index])
+        visit, card = visits[index], card_of(move)
+        visit.onto, visit.avoidable = here.top[target_of(move)], False
         if is_shift(move):
-            card = here.top[source_of(move)]
-            for _ in range(count_of(move) - 1):
-                card = here.below[card]
-            line[index] = move = (move & ~255) | card
-            visits[index].avoidable = rank(card) == game.king or is_parent(card, here.below[card])
+            visit.avoidable = (rank(card) == game.king) | is_parent(card, here.below[card])
             if index - work.moved_at[card] < _REACH:
                 visits[work.moved_at[card]].avoidable = True
             work.moved_at[card] = index
-        visits[index + 1].key = key = _play(game, here, move, key)
+        visits[index + 1].mark = mark = play_marked(game, here, move, mark)
 
 
 @kernel
@@ -142,8 +170,8 @@ def _find_loops(visits: Array, table: Array) -> None:
     for slot in range(len(table)):
         table[slot] = 0
     for index in range(len(visits) - 1, -1, -1):
-        slot = scale(visits[index].key, len(table))
-        while table[slot] and visits[table[slot]].key != visits[index].key:
+        slot = scale(visits[index].mark, len(table))
+        while table[slot] and visits[table[slot]].mark != visits[index].mark:
             slot = slot + 1 if slot + 1 < len(table) else 0
         visits[index].last = table[slot] = table[slot] or index
 
@@ -169,30 +197,33 @@ def _skip_moves(game: Game, root: Position, line: Array, visits: Array, work: _W
 def _do_without(game: Game, line: Array, visits: Array, skipped: int, work: _Work) -> tuple[int, int]:
     """Play on without one move. Return where that meets the line again, or 0, and the number of moves it took."""
     copy(work.trial, work.here)
-    key, count, misses = visits[skipped].key, 0, 0
-    for index in range(skipped + 1, min(len(line), skipped + _REACH)):
-        move = _same_move(game, work.trial, line[index])
+    mark, count, misses = visits[skipped].mark, 0, 0
+    index = visits[skipped + 1].last
+    while index < len(line) and count < _REACH and misses <= _MISSES:
+        move = _same_move(game, work.trial, line[index], visits[index].onto)
         if move:
-            key = _play(game, work.trial, move, key)
+            mark = play_marked(game, work.trial, move, mark)
             work.replayed[count] = move
             count += 1
         else:
             misses += 1
-        if key == visits[index + 1].key:
-            return index + 1, count
-        if misses > _MISSES:
-            break
+        index = visits[index + 1].last
+        if mark == visits[index].mark:
+            return index, count
     return 0, 0
 
 
 @kernel
-def _same_move(game: Game, position: Position, wanted: int) -> int:
-    """The legal move that takes the same card to the same column, or 0."""
+def _same_move(game: Game, position: Position, wanted: int, onto: int) -> int:
+    """The legal move that takes the same card onto the same card, or else to the same column; or 0."""
     if wanted == DEAL:
         return wanted if can_deal(game, position) else 0
     if not is_shift(wanted):
         return wanted if finished_run(game, position, source_of(wanted)) != FLOOR else 0
     card, target = card_of(wanted), target_of(wanted)
+    if onto != FLOOR and position.top[target] != onto:
+        for column in range(game.columns):
+            target = column if position.top[column] == onto else target
     if position.top[target] != FLOOR and not is_parent(card, position.top[target]):
         return 0
     sources = columns_spanning(position.top, position.head, 1 << rank(card))
@@ -205,29 +236,3 @@ def _same_move(game: Game, position: Position, wanted: int) -> int:
         if found == card:
             return shift_of(position, card, source, target)
     return 0
-
-
-@kernel
-def _play(game: Game, position: Position, move: int, key: Bits) -> Bits:
-    """Play a move, and return the new key."""
-    card, under = card_of(move), position.below[card_of(move)]
-    if play(game, position, move) or move == DEAL:
-        return _key(game, position)
-    return key - _term(card, under, source_of(move)) + _term(card, position.below[card], target_of(move))
-
-
-@routine
-def _key(game: Game, position: Position) -> Bits:
-    """A sum over the links, since a shift changes only one."""
-    key = _term(FLOOR, position.undealt, 0)
-    for column in range(game.columns):
-        card = position.top[column]
-        while card != FLOOR:
-            key += _term(card, position.below[card], column)
-            card = face_up(position.below[card])
-    return key
-
-
-@kernel
-def _term(card: int, link: int, column: int) -> Bits:
-    return scramble(scramble((card << 16) | (link << 8) | (column if link == FLOOR else 0)))
