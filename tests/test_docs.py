@@ -11,7 +11,7 @@ import pytest
 from tests.support.commands import run
 from tests.support.known import ROOT, WISP
 
-PAGES = ["README.md", "docs/rules.md", "docs/commands.md", "docs/api.md", "docs/blind.md"]
+PAGES = ["README.md", "docs/rules.md", "docs/commands.md", "docs/api.md", "docs/blind.md", "docs/play.md"]
 
 
 def blocks(language):
@@ -35,7 +35,7 @@ def test_shell_examples(shell, script):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("command", ["games", "deal", "solve", "verify", "analyze", "find", "hint"])
+@pytest.mark.parametrize("command", ["games", "deal", "solve", "verify", "analyze", "find", "hint", "play"])
 def test_help_examples(shell, command):
     shell(run(f"{command} --help").stdout.partition("Example")[2].partition("\n")[2].partition("\n\n")[0])
 

@@ -5,11 +5,13 @@ from solver.api.batches import deals
 from solver.api.blind import play_blind
 from solver.api.boards import deal, parse_board, read_boards, rules
 from solver.api.compare import compare
+from solver.api.dialogue import Dialogue
 from solver.api.difficulty import difficulty
 from solver.api.estimate import estimate
 from solver.api.export import export
 from solver.api.find import Scan, find
 from solver.api.hint import hint
+from solver.api.live_game import LiveGame
 from solver.api.moves import read_moves
 from solver.api.report import report
 from solver.api.solve import solve, solve_many
@@ -45,6 +47,7 @@ __all__ = [
     "Comparison",
     "Completions",
     "Deal",
+    "Dialogue",
     "Difficulty",
     "Effort",
     "Ending",
@@ -56,6 +59,7 @@ __all__ = [
     "IllegalMove",
     "Interrupted",
     "Interval",
+    "LiveGame",
     "Match",
     "Mistake",
     "Move",

@@ -11,4 +11,5 @@ COMMANDS = (
     "analyze",
     "find",
     "hint",
+    "play",
 )

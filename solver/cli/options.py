@@ -203,11 +203,7 @@ def player_options(command: Command) -> Command:
             type=click.Choice(PLAYERS, case_sensitive=False),
             help="The blind player sees no hidden card, and never undoes. [default: all-knowing]",
         ),
-        click.option(
-            "--strength",
-            type=click.Choice(list(STRENGTHS), case_sensitive=False),
-            help=f"How hard the blind player thinks. [default: {DEFAULT_STRENGTH}]",
-        ),
+        strength_option,
     )
 
 
@@ -232,6 +228,11 @@ def output_options(*formats: str) -> Decorator:
     return decorate
 
 
+strength_option = click.option(
+    "--strength",
+    type=click.Choice(list(STRENGTHS), case_sensitive=False),
+    help=f"How hard the blind player thinks. [default: {DEFAULT_STRENGTH}]",
+)
 jobs_option = click.option("--jobs", type=Number("N", parse_count, 1, MAX_JOBS), help="Threads. [default: every core]")
 moves_option = click.option(
     "--moves",

@@ -25,7 +25,7 @@ _BARE_SHIFT = re.compile(rf"(?<!\S){_SOURCE} {_TARGET}(?!\S)")
 _BARE_SHIFTS = re.compile(r"(?:(?:\d\d? \d\d?|d|deal) ?(?:[,;] ?|$)){2,}")
 _REMARK = re.compile(
     r"""(?<!\S) (?: (?:move[ ])? \d{1,6}[.):] (?=[ ]) | move | then | and ) (?!\S) | ^[-*•][ ] | \.(?!\S)
-      | \(? \b (?: turns[ ]up | removes[ ]the[ ]run[ ]\S+[ ]to[ ]\S+[ ]from[ ]column[ ]\d+ ) | [()]""",
+      | \(? \b (?: turns[ ]up (?:[ ]a[ ]card)? | removes[ ]the[ ]run[ ]\S+[ ]to[ ]\S+[ ]from[ ]column[ ]\d+ ) | [()]""",
     re.VERBOSE,
 )
 _MOVE_LIKE = re.compile(

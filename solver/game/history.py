@@ -1,14 +1,16 @@
 """A game in progress, whose cards may become known only as they are turned or dealt."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from solver.game.board import Board
 from solver.game.cards import UNSEEN, Card
 from solver.game.errors import BadInput, IllegalMove
 from solver.game.moves import Deal, Move
-from solver.game.pack import Place, card_at, with_card
-from solver.game.referee import Step, Table, Turned
+from solver.game.pack import Place, card_at, concealed, with_card
+from solver.game.referee import Table
+from solver.game.steps import Step, Turned
 
 
 class Sighting(NamedTuple):
@@ -26,7 +28,8 @@ class History:
     """
 
     def __init__(self, start: Board, moves: Iterable[Move] = (), hidden: Iterable[int] | None = None) -> None:
-        self.hidden = [*start.hidden, len(start.stock)] if hidden is None else list(hidden)
+        self.hidden = _never_seen(start) if hidden is None else list(hidden)
+        self.last_named: Place | None = None
         self._replay(start, moves)
 
     @property
@@ -38,9 +41,21 @@ class History:
         return self._table.board if self.steps else self.start
 
     @property
+    def view(self) -> Board:
+        """The position without the cards that were never in sight."""
+        board, (*hidden, in_stock) = self.position, self.hidden
+        columns = tuple((UNSEEN,) * count + cards[count:] for count, cards in zip(hidden, board.columns, strict=True))
+        stock = board.stock[: len(board.stock) - in_stock] + (UNSEEN,) * in_stock
+        return replace(board, columns=columns, stock=stock, removed=concealed(board).removed, seed=None)
+
+    @property
     def unnamed(self) -> list[Sighting]:
         """The face-up cards that must be named before play goes on."""
         return [sighting for sighting in self.shown if card_at(self.start, sighting.place) == UNSEEN]
+
+    def has_seen(self, place: Place) -> bool:
+        in_stock = place.pile == len(self.start.columns)
+        return (len(self.start.stock) - 1 - place.depth if in_stock else place.depth) >= self.hidden[place.pile]
 
     def play(self, move: Move) -> Step:
         self.require_named()
@@ -59,6 +74,7 @@ class History:
     def name(self, place: Place, card: Card) -> None:
         """Say which card lay at a place. It may finish a run, and so show another."""
         self._replay(with_card(self.start, place, card), self.moves)
+        self.last_named = place
 
     def require_named(self) -> None:
         if unnamed := self.unnamed:
@@ -75,3 +91,11 @@ class History:
                 self.play(move)
             except IllegalMove as error:
                 raise IllegalMove(f"move {len(self.steps) + 1} ({move}): {error}") from None
+
+
+def _never_seen(board: Board) -> list[int]:
+    """All the hidden cards of a full board. Whoever left some unseen has seen those above them, and undone."""
+    piles = [*(cards[:hidden] for cards, hidden in zip(board.columns, board.hidden, strict=True)), board.stock[::-1]]
+    if not board.unseen:
+        return list(map(len, piles))
+    return [len(pile) - pile[::-1].index(UNSEEN) if UNSEEN in pile else 0 for pile in piles]

@@ -15,6 +15,10 @@ from solver.game.rules import PRESETS, Rules
 NO_SUIT = -1  # of a card that is named by its rank alone
 
 
+class ImpossibleCard(BadInput):
+    """The pack cannot spare a card that was named."""
+
+
 class Place(NamedTuple):
     """Where a card lies. The stock is the pile after the last column, and its next card has depth 0."""
 
@@ -69,6 +73,12 @@ def removed_runs(rules: Rules, cards: Sequence[Card], claimed: Sequence[int] | N
 def stock_sizes(rules: Rules) -> list[int]:
     """How many cards the stock of a dealt game holds with no row left, with one, and so on."""
     return [0, *reversed(range(rules.cards - sum(rules.depths), 0, -rules.columns))]
+
+
+def undealt(rules: Rules) -> Board:
+    """A fresh deal in which no card has been named, not even those that are face up."""
+    columns = tuple((UNSEEN,) * depth for depth in rules.depths)
+    return Board(rules, columns, tuple(depth - 1 for depth in rules.depths), (UNSEEN,) * stock_sizes(rules)[-1])
 
 
 def concealed(board: Board) -> Board:
@@ -129,7 +139,7 @@ def with_card(board: Board, place: Place, name: Card) -> Board:
             with suppress(BadInput):
                 removed_runs(board.rules, cards, board.removed)
                 return named
-    raise BadInput(_why_not(board, name))
+    raise ImpossibleCard(_why_not(board, name))
 
 
 def _in_suit(board: Board, suit: int) -> Board:
