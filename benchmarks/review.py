@@ -1,5 +1,6 @@
 """How often a review pins the very move that lost a game: python -m benchmarks.review"""
 
+import sys
 import time
 from collections.abc import Iterator
 from itertools import count, islice
@@ -26,7 +27,7 @@ class Review(NamedTuple):
 def reviews(game: str, seed: int, settings: solver.Settings, jobs: int | None) -> Iterator[Review]:
     """Of the games that the quick blind player loses, those that end in a proved loss and did not start in one.
 
-    A deal that the review leaves unknown is kept, so it counts as a miss.
+    A deal that the review leaves unknown counts as a miss. A game whose last position stays unknown is left out.
     """
     for first in count(seed, BLOCK):
         for played in list(solver.play_blind(solver.deals(game, first, BLOCK), "quick", jobs=jobs)):
@@ -48,9 +49,11 @@ def main(games: tuple[str, ...], wanted: int, seed: int, budget: int | None, job
         done = []
         for review in islice(reviews(game, seed, solver.Settings(budget), jobs), wanted):
             done.append(review)
-            if not (mistake := review.mistake).pinned:
-                between = f"alive after move {mistake.alive_after}, lost after {mistake.lost_after}"
-                print(f"{game}, seed {review.seed}: {between}, {review.cpu_seconds:.0f} s of CPU", flush=True)
+            alive, lost = review.mistake.alive_after, review.mistake.lost_after
+            found = (
+                f"move {lost}" if review.mistake.pinned else f"not pinned, alive after {alive} and lost after {lost}"
+            )
+            print(f"{game}, seed {review.seed}: {found}, {review.cpu_seconds:.1f} s of CPU", file=sys.stderr)
         pinned, times = sum(review.mistake.pinned for review in done), [review.cpu_seconds for review in done]
         interval = solver.Tally(won=pinned, lost=wanted - pinned).interval(0.95)
         print(
