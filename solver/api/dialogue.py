@@ -19,7 +19,7 @@ from solver.results.sight import shows_card
 
 ProgressBar = Callable[[], AbstractContextManager[Callable[[int], None] | None]]
 
-COMMANDS = ("deal", "undo", "redo", "hint", "check", "review", "fix", "board", "save", "help", "quit")
+COMMANDS = ("deal", "undo", "redo", "hint", "check", "review", "fix", "peek", "board", "save", "help", "quit")
 _OTHER_NAMES = {"u": "undo", "h": "hint", "?": "help", "exit": "quit", "correct": "fix"}  # q would be a Queen
 
 
@@ -58,6 +58,9 @@ class Dialogue:
                 self._played(self.game.redo(*map(int, count)))
             case ["fix", *cards]:
                 self._fix(cards)
+            case ["peek", pile, *cards] if pile == "stock" or _is_count([pile]):
+                self.game.peek(None if pile == "stock" else int(pile) - 1, cards)
+                self._show()
             case ["check"]:
                 with self._progress() as advance:
                     found = self.game.check(advance)
@@ -121,6 +124,8 @@ class Dialogue:
             analysis = self.game.review(spoilers, advance)
         self._page.stream.write("\n")
         write_analysis_text(analysis, self._page.stream)
+        if analysis.completions and self.game.steps:
+            self._page.paragraph(screen.PEEK_TO_REVIEW)
 
     def _played(self, steps: tuple[Step, ...]) -> None:
         if steps:

@@ -19,7 +19,7 @@ from solver.formats.output import STANDARD_OUTPUT, open_output
 from solver.formats.saves import write_save
 from solver.game.board import Board
 from solver.game.cards import UNSEEN, Card
-from solver.game.corrections import corrected, find_seen
+from solver.game.corrections import corrected, find_seen, peeked
 from solver.game.errors import BadInput
 from solver.game.history import History
 from solver.game.moves import Move
@@ -131,6 +131,14 @@ class LiveGame:
         before = self._history.start.cards
         self._commit(corrected(self._history, place, _card(right)))
         return tuple((old, new) for old, new in zip(before, self._history.start.cards, strict=True) if old != new)
+
+    def peek(self, column: int | None, cards: Iterable[Card | str]) -> None:
+        """Name the unseen cards of a column from the bottom up, or those of the stock for None, next card first."""
+        history, width = self._history, self._history.start.rules.columns
+        history.require_named()
+        if column is not None and column not in range(width):
+            raise BadInput(f"there is no column {column + 1}")
+        self._commit(peeked(history, width if column is None else column, list(map(_card, cards))))
 
     def hint(self) -> Hint:
         """The moves up to the next new card, from what the player has seen. With every card known, a win if found."""

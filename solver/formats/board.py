@@ -204,10 +204,10 @@ class _Draft:
 
     def _stock_size(self, rules: Rules, cards: list[Card]) -> int:
         """What the table leaves for a stock that is not given. A miscounted column must not pass for finished runs."""
-        if self.grid and self.grid.is_split:
-            raise BadInput("a blank line splits the rows; remove it, or write 'stock:' before the cards of the stock")
         runs = self._removed(rules)
         size = rules.cards - len(cards) - len(runs or ()) * rules.ranks
+        if not size and self.grid and self.grid.is_split:
+            raise BadInput("a blank line splits the rows; remove it, or write 'stock:' before the cards of the stock")
         if size in stock_sizes(rules):
             return size
         if runs is None and UNSEEN not in cards and size % rules.ranks == 0:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 
 from solver.formats.cards import FACE_DOWN_MARKS, find_card, parse_pile, words
 from solver.formats.source import Line, Lines, at, check_size
@@ -11,10 +11,10 @@ from solver.game.errors import BadInput
 from solver.game.rules import find_preset
 
 _GAP = re.compile(r"[-_.\u2013\u2014·]+")  # stands where a column has no card
-_RULER = re.compile(r"[-=+|:\s─-╿]*")
+_RULER = re.compile(r"[-=+|:`\s─-╿]*")
 _CELL = re.compile(r'[^\s,;|"│]+')
 _SEPARATOR = re.compile("[\t,;|│]")
-_NO_ROW = re.compile(r"[:=]|^\W*(?:col|\d+[.)])", re.IGNORECASE)
+_NO_ROW = re.compile(r"[:=]|^\W*(?:col|stock|removed|deal|game|\d+[.)])", re.IGNORECASE)
 _TITLE = re.compile(r"(?P<name>[^=:]*?)(?: \((?P<terms>\w+=.*)\))?(?:, seed \w+)?")
 _INVISIBLE = str.maketrans("", "", "\ufe0e\ufe0f\u200b")
 _ADVICE = "line the cards up under a row of column numbers, or write - for each column that has no card"
@@ -23,18 +23,18 @@ Span = tuple[int, int]
 
 
 class Grid(Line):
-    """Rows that follow each other, as one piece of text."""
+    """Stands for rows that follow each other."""
 
-    @property
-    def rows(self) -> list[Line]:
-        return [Line(number, text) for number, text in enumerate(self.text.split("\n"), self.number) if text]
+    rows: list[Line]
 
     @property
     def is_board(self) -> bool:
         """False for an ornament, and for piles whose labels have no colon."""
         rows = [_cells(row.text) for row in self.rows]
         labels = [int(cells[0]) for cells in rows if cells[0].isdecimal()]
-        if len(labels) == len(rows) and not (_is_header(rows[0]) and len(rows[0]) > 4):
+        if _is_header(rows[0]) and len(rows[0]) > 4:
+            return True
+        if len(labels) == len(rows):
             first = labels[0] if labels == sorted(labels) else 1
             if sorted(labels) == list(range(first, first + len(labels))):
                 return False
@@ -59,22 +59,20 @@ class Column(Line):
 def with_grids(lines: Lines) -> Lines:
     """The lines, with rows of cards gathered into Grids. The title that we write above columns names the game."""
     above: Line | None = None
-    rows: list[str] = []
-    first = size = 0
-    last_row = ""
+    rows: list[Line] = []
+    size = 0
     for line in chain(lines, [Line(0, "end:")]):
-        if row := _row(line.text, last_row):
-            first, size, last_row = first if rows else line.number, size + len(row), row
-            check_size(size, f"line {line.number}: the board")
-            rows += [*[""] * (line.number - first - len(rows)), row]
+        check_size(size := size + len(line.text), f"line {line.number}: the board")
+        if row := _row(line.text, rows[-1].text if rows else ""):
+            rows.append(Line(line.number, row))
         elif words(line.text.partition("#")[0]) and not (rows and _RULER.fullmatch(line.text)):
             if above:
-                yield from _as_game(above) if rows and _is_header(_cells(rows[0])) else [above]
+                yield from _as_game(above) if rows and _is_header(_cells(rows[0].text)) else [above]
             if rows:
-                yield Grid(first, "\n".join(rows))
-            above, rows, size, last_row = line, [], 0, ""
-        else:
-            check_size(size := size + len(line.text), f"line {line.number}: the board")
+                grid = Grid(rows[0].number, "rows")
+                grid.rows = rows
+                yield grid
+            above, rows, size = line, [], 0
 
 
 def _as_game(line: Line) -> list[Line]:
@@ -94,7 +92,7 @@ def _row(line: str, above: str) -> str:
     if "#" in text and (lone_hash or not all(map(_is_cell, _cells(text)))):
         text = re.split(r"(?<!#)#(?!#)|###", text, maxsplit=1)[0]
     cells = _cells(text)
-    if _NO_ROW.search(text) or _RULER.fullmatch(text) or any(len(cell.strip("<>")) > 3 for cell in cells):
+    if _NO_ROW.search(text) or _RULER.fullmatch(text):
         return ""
     return text if 2 * sum(map(_is_cell, cells)) > len(cells) else ""
 
@@ -113,7 +111,7 @@ def _is_header(cells: list[str]) -> bool:
 
 def grid_columns(grid: Grid, width: int) -> Iterator[Column]:
     """Each column as board text has it. A card that could belong to either of two columns is refused."""
-    rows = grid.rows
+    rows = grid.rows.copy()
     full = [row.text for row in rows if len(_cells(row.text)) == width]
     if _is_header(numbers := _cells(rows[0].text)):
         if len(numbers) != width:
@@ -123,13 +121,12 @@ def grid_columns(grid: Grid, width: int) -> Iterator[Column]:
     guide = _Guide(full, rows[0].text if rows else "", width)
     for depth, row in enumerate(rows):
         with at(row):
-            for column, cell in zip(guide.columns(row.text), _cells(row.text), strict=True):
-                if _GAP.fullmatch(cell):
-                    continue
-                parse_pile(cell)
+            cells = _cells(row.text)
+            is_card = [not _GAP.fullmatch(cell) and bool(parse_pile(cell)) for cell in cells]
+            for column, cell in compress(zip(guide.columns(row.text), cells, strict=True), is_card):
                 if len(piles[column]) < depth:
                     raise BadInput(
-                        f"{cell} stands in column {column + 1}, which has no card in the row above; "
+                        f"{cell[:20]} stands in column {column + 1}, which has no card in the row above; "
                         "start with the bottom cards, and write ?? for each that is face down"
                     )
                 piles[column].append(cell)
@@ -163,7 +160,7 @@ class _Guide:
         for cell, (start, end) in zip(cells, self._spans(row), strict=True):
             under = [column for column, (left, right) in enumerate(self._extents) if start < right and left < end]
             if len(under) != 1 or under[0] in found:
-                raise BadInput(f"{cell} does not stand clearly in one column; {_ADVICE}")
+                raise BadInput(f"{cell[:20]} does not stand clearly in one column; {_ADVICE}")
             found += under
         return found
 

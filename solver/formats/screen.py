@@ -23,14 +23,24 @@ remove 4     take a finished run off column 4, where that is a move
 undo, redo   one move, or as many as in 'undo 3'
 hint         show the hint without playing it
 check        tell whether the game can still be won
-review       tell which move lost it; 'review spoilers' shows the hidden cards too
+review       tell which move lost it; 'review spoilers' shows hidden cards too
 fix 5H 5D    correct a mistyped card; 'fix 5D' corrects the last one
+peek 3 JD    name the face-down cards of column 3, or of the 'stock'
 board        show the table again
 save FILE    keep the game in a file from now on
 quit"""
-USAGE = {"undo": "undo [N]", "redo": "redo [N]", "review": "review [spoilers]", "save": "save FILE"}
+USAGE = {
+    "undo": "undo [N]",
+    "redo": "redo [N]",
+    "review": "review [spoilers]",
+    "peek": "peek COLUMN CARDS",
+    "save": "save FILE",
+}
 STILL_KNOWN = "The cards that you saw stay known. If one was mistyped, correct it with 'fix'."
-NO_HINT = "No way was found to turn a card, deal a row or finish a run. Try 'check', 'review' or 'undo'."
+PEEK_TO_REVIEW = """\
+A move can be blamed only once every card is known. Look at the rest, and type
+them like 'peek 3 JD 5H', from the bottom up, and 'peek stock AS AH'."""
+NO_HINT = "No way was found to turn a card, deal a row or finish a run.\nTry 'check', 'review' or 'undo'."
 
 _RAISE = "Start with a larger --budget to search longer."
 _CHECKS = {

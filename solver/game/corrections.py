@@ -1,4 +1,6 @@
-"""Put right a card that was named wrongly, wherever it has gone since."""
+"""Change what is known of a game: correct a card, wherever it has gone since, or name those still face down."""
+
+from collections.abc import Sequence
 
 from solver.game.cards import UNSEEN, Card
 from solver.game.errors import BadInput, IllegalMove
@@ -47,6 +49,18 @@ def corrected(history: History, place: Place, name: Card) -> History:
             undo = f"undo {len(history.steps) - played}"
             raise IllegalMove(f"{move} could then not have been played ({error}); first type '{undo}'") from None
     return fixed
+
+
+def peeked(history: History, pile: int, names: Sequence[Card]) -> History:
+    """The game with all the unseen cards of a column named, from the bottom up, or those of the stock."""
+    start, hidden = history.start, history.hidden.copy()
+    unseen = [place for place in places(start) if place.pile == pile and card_at(start, place) == UNSEEN]
+    if not unseen or len(names) != len(unseen):
+        raise BadInput(f"name all {len(unseen)} of its unseen cards" if unseen else "there is no card to name there")
+    for place, name in zip(unseen, names, strict=True):
+        start = with_card(start, place, name)
+    hidden[pile] = 0
+    return History(start, history.moves, hidden)
 
 
 def _piles(history: History) -> list[list[Place]]:

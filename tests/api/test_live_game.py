@@ -94,6 +94,14 @@ def test_check_and_review_of_a_lost_game():
     assert "lost from the start" in talk(game, "deal", "review")
 
 
+def test_peeking_at_the_rest_makes_real_cards_a_whole_deal(tmp_path):
+    game = real_cards(tmp_path / "game", "7>6 QC")
+    peeks = [f"peek {number} {cards[0]} {cards[1]}" for number, cards in enumerate(BOARD.columns[:6], 1)]
+    talk(game, *peeks, "peek 7 7C", "peek stock " + " ".join(map(str, BOARD.stock)))
+    assert solver.read_moves(tmp_path / "game") == (BOARD, [Shift(6, 5, 1)])
+    assert game.check() is Verdict.WINNABLE
+
+
 def test_check_with_real_cards_counts_the_ways():
     empty = "".join(f"{number}:\n" for number in range(2, 8))
     board = solver.parse_board(f"1: ?? ?? JS TS 9S 8S 7S 6S 5S 4S 3S 2S AS\n{empty}stock:\nremoved: H D C", "wisp")
@@ -140,6 +148,9 @@ def test_the_screen_can_be_pasted_back(deal, lines):
         (["deal"], "AS AH AS", "A♠ cannot be there"),
         (["7>6 QC"], "fix QD 5D", "first type 'undo 1'"),
         ([], "fix 5H 5D", "no such card has been seen"),
+        ([], "peek 1 JD", "name all 2 of its unseen cards"),
+        ([], "peek 8 JD", "no column 8"),
+        ([], "peek 1 JD KH", "K♥ cannot be there"),
         ([], "fix KH ??", "name the card"),
     ],
 )

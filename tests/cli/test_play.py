@@ -74,6 +74,7 @@ def test_a_terminal_has_history_and_survives_ctrl_c(tmp_path, start):
         os.write(leader, b"x")
         wait_for(b"x")
         process.send_signal(signal.SIGINT)
+        os.write(leader, b"#\n")  # readline notices a signal that comes between two reads only at the end of the line
         wait_for(b"again to quit", b"> ")
         os.write(leader, b"7>6 QC\nquit\n")
         assert process.wait(60) == 0

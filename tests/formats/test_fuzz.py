@@ -8,6 +8,7 @@ import pytest
 
 from solver import BadInput, Solution, Verdict, format_board, parse_board, parse_moves, replay, rules, verify
 from solver.api.export import write
+from solver.formats.text import format_columns
 from tests.support.known import ENDGAME, MINI, TARANTULA, WISP, boards
 
 SCRAPS = [
@@ -46,12 +47,14 @@ def read_board(path):
         (WISP + "rules: removal=optional suits=CSHD", read_board),
         (re.sub(r"(?<=\w)[CSHD]", "", TARANTULA), read_board),
         (ENDGAME + "removed: H D C", read_board),
+        ("wisp\n" + format_columns(replay(BOARD, parse_moves("7>6", BOARD)).end), read_board),
+        (f"saved game: 1\nseed: 1\n{WISP}never seen: 2 2 2 2 2 2 1 31\nmoves:\n{MOVES}", read_board),
         (MOVES, lambda path: parse_moves(path.read_text(encoding="utf-8"), BOARD)),
         (MINI, lambda path: rules(file=path)),
         (exported("json"), verify),
         (exported("csv"), verify),
     ],
-    ids=["board", "ranks", "unseen", "moves", "rules", "json", "csv"],
+    ids=["board", "ranks", "unseen", "rows", "save", "moves", "rules", "json", "csv"],
 )
 def test_damage_never_gives_a_traceback(tmp_path, text, read):
     rng, path, messages = random.Random(1), tmp_path / "file", []

@@ -36,6 +36,8 @@ def drawn(board, cell, separator, header):
         "game: wisp\n 1   2   3   4   5   6   7\n--------------------------\n" + ROWS,
         "My game\n* * *\nof Tuesday\n" + ROWS.replace("QD", "QD # stuck here").lower(),
         ROWS.replace("\n", "\n\n"),
+        ROWS.replace("\nKH", "\n\nKH"),
+        f"```\n{ROWS}```\n",
         TABS,
         TABS.replace("\t", "\t\t"),
         TABS.replace("\t", ","),
@@ -97,6 +99,12 @@ def test_a_lone_rank_in_the_stock_is_a_card_only_if_the_board_then_adds_up():
     assert counted.unseen == len(counted.stock) == 3
 
 
+def test_a_won_game_has_only_its_column_numbers():
+    assert not parse_board(
+        "wisp\n\n" + format_columns(replace(SEEN, columns=((),) * 7, stock=())) + "stock: empty"
+    ).cards
+
+
 def test_a_full_board_in_rows():
     board = parse_board(WISP)
     rows = format_columns(replace(board, stock=()))
@@ -114,13 +122,14 @@ def test_a_full_board_in_rows():
         ("1 2 3 4 5 6 7 8\n" + ROWS, "line 1: this game has 7 columns, not 8"),
         (ROWS.replace("QC", "QC  AS"), "line 2: this row has 8 cards"),
         (ROWS.replace("3H", "3Z"), "line 3: '3Z' is not a card"),
+        (ROWS.replace("KH", "King"), "line 3: 'King' is not a card"),
         (ROWS.replace("JS", "JZ"), "line 4: expected a label"),
         (ROWS.replace("??", "?/", 1), r"line 1: '\?/' is not a card"),
         (ROWS.replace("3H", "KH"), r"column 2 of .* KH appears 2 times \(also on column 1"),
         (ROWS.replace("JS", "  "), "20 cards on the table and 0 finished runs leave 32 for the stock"),
         (ROWS + "stock: 30", "the board has 51 cards"),
         (ROWS + "stock: 6 rows", "5 rows at most"),
-        (ROWS.replace("\nKH", "\n\nKH"), "a blank line splits the rows"),
+        (format_columns(parse_board(WISP)).replace("stock", "     "), "a blank line splits the rows"),
     ],
 )
 def test_a_doubtful_layout_is_refused_with_the_cause(text, message):

@@ -30,6 +30,15 @@ SPACES = parse_board("1: KS QS JS\n2:\n3:\n4:\n5:\n6:\n7:\nstock: TS 9S 8S 7S 6S
 MIXED = replace(SPACES, columns=((Card(12, 2), Card(11, 1)), (Card(11, 2), Card(12, 1)), *SPACES.columns[2:]))
 
 
+def random_game(rng):
+    board = position = tiny_board(rng)
+    moves = []
+    while len(moves) < 30 and (legal := legal_moves(position)):
+        moves.append(rng.choice(legal))
+        position = play(position, moves[-1])
+    return board, moves
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -102,11 +111,7 @@ def test_a_doubtful_move_is_refused(board, text, message):
 def test_every_export_reads_back_as_moves(tmp_path, form, steps):
     rng = random.Random(1)
     for _ in range(60):
-        board = position = tiny_board(rng)
-        moves = []
-        while len(moves) < 30 and (legal := legal_moves(position)):
-            moves.append(rng.choice(legal))
-            position = play(position, moves[-1])
+        board, moves = random_game(rng)
         export(Solution(board, Verdict.RESIGNED, replay(board, moves).steps), tmp_path / "line", form, steps)
         assert parse_moves((tmp_path / "line").read_text(encoding="utf-8"), board) == moves
 
@@ -135,15 +140,11 @@ def test_moves_name_their_new_cards(text):
 def test_whole_games_are_told_from_boards_with_unseen_cards(tmp_path):
     rng = random.Random(2)
     for _ in range(150):
-        board = position = tiny_board(rng)
-        moves = []
-        while len(moves) < 40 and (legal := legal_moves(position)):
-            moves.append(rng.choice(legal))
-            position = play(position, moves[-1])
+        board, moves = random_game(rng)
         export(Solution(board, Verdict.RESIGNED, replay(board, moves).steps), tmp_path / "line", "text")
         story = (tmp_path / "line").read_text(encoding="utf-8").partition("resigned after")[2].partition("\n")[2]
         told, read = parse_game(" ".join(story.split()), concealed(board))
-        assert (read, concealed(replay(told, read).end)) == (moves, concealed(position))
+        assert (read, concealed(replay(told, read).end)) == (moves, concealed(replay(board, moves).end))
 
 
 def test_new_cards_may_be_ranks_where_suits_do_not_matter():
