@@ -68,7 +68,7 @@ def test_a_device_may_be_named_twice():
 
 @pytest.mark.parametrize("command", ["solve", "find", "estimate", "deal"])
 def test_a_bad_board_late_in_a_file_is_refused_before_any_work(command):
-    assert "'XX' is not a card" in refusal(f"{command} --board -", BOARD * 300 + BOARD.replace("KH", "XX"))
+    assert "'ZZ' is not a card" in refusal(f"{command} --board -", BOARD * 300 + BOARD.replace("KH", "ZZ"))
 
 
 def test_so_is_a_board_of_another_game_in_a_study(monkeypatch):
