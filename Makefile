@@ -18,6 +18,7 @@ compile: .venv/.dev
 	$(BIN)/spidersolve analyze wisp --seed 1368 >/dev/null
 	$(BIN)/spidersolve analyze tarantula --seed 1 >/dev/null
 	$(BIN)/spidersolve solve wisp --seed 1 --strength greedy >/dev/null
+	$(BIN)/spidersolve solve tarantula --count 40 --format json | $(BIN)/spidersolve verify - >/dev/null
 
 test: lint compile
 	$(PYTEST)

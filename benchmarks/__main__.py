@@ -1,8 +1,8 @@
 """The speed benchmarks: python -m benchmarks [OPTIONS] [PART ...]
 
-The parts are race, scaling, proof, startup, games, open, coolo and release; the default is the first five. Run them on
-a quiet machine. Peers are programs that you have built or installed yourself, and a comparison is left out when its
-peer is not given.
+The parts are race, scaling, proof, startup, games, open, coolo, release and export; the default is the first five. Run
+them on a quiet machine. Peers are programs that you have built or installed yourself, and a comparison is left out when
+its peer is not given.
 """
 
 import csv
@@ -22,9 +22,9 @@ import click
 import numpy as np
 
 import solver
-from benchmarks.processes import ROOT, SPIDERSOLVE, spidersolve, timed
+from benchmarks.export import export
+from benchmarks.processes import FRESH_SEED, ROOT, SPIDERSOLVE, spidersolve, timed
 
-FRESH_SEED = 2_000_000_001  # Nothing was tuned on seeds from here on.
 TRIVIAL_KERNEL = "import numba\n@numba.njit(cache=True)\ndef kernel(x):\n    return x + 1\nkernel(1)\n"
 
 
@@ -181,7 +181,7 @@ def beside_release(release, scale, only, **_):
 
 
 PARTS = {part.__name__: part for part in (race, scaling, proof, startup, games)}
-EXTRA_PARTS = {"open": open_deals, "coolo": beside_coolo, "release": beside_release}
+EXTRA_PARTS = {"open": open_deals, "coolo": beside_coolo, "release": beside_release, "export": export}
 
 
 @click.command(help=__doc__)
@@ -191,7 +191,9 @@ EXTRA_PARTS = {"open": open_deals, "coolo": beside_coolo, "release": beside_rele
 @click.option("--solvitaire", help="The path of a Solvitaire binary.")
 @click.option("--coolo", help="The path of a coolo/spider binary.")
 @click.option("--release", metavar="COMMAND", help="The spidersolve command of another installed release.")
-@click.option("--scale", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the deals in release.")
+@click.option(
+    "--scale", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the deals."
+)
 def main(parts, **options):
     estimate("wisp", 1)  # compile
     for part in parts or PARTS:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
 SPIDERSOLVE = (sys.executable, "-m", "solver")
+FRESH_SEED = 2_000_000_001  # Nothing was tuned on seeds from here on.
 # Left to itself, Dask listens on every interface.
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -22,10 +23,10 @@ class Run(NamedTuple):
     output: str
 
 
-def timed(*command, may_fail=False, **options):
+def timed(*command, may_fail=False, cwd=ROOT, **options):
     """Time a whole command, start-up included."""
     started = time.perf_counter()
-    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True, cwd=ROOT, **options) as process:
+    with subprocess.Popen([*map(str, command)], stdout=subprocess.PIPE, text=True, cwd=cwd, **options) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)

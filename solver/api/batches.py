@@ -70,10 +70,16 @@ def solve_batches(
     else:
         games = groupby(map(require_seen, boards), key=lambda board: board.rules)
     for rules, same_game in games:
-        searcher = Player(rules, settings).start_searcher()
-        interruptibly(partial(refereed_wins, rules, []))  # compile before the workers start
+        searcher = start_batches(rules, settings)
         size = 1 if shorten or settings.engine != "auto" else batch_size(rules)
         yield from spread(searcher, partial(work, searcher), _batches(same_game, size), jobs, size)
+
+
+def start_batches(rules: Rules, settings: Settings) -> "Searcher":
+    """A searcher, with the referee compiled before any worker waits for it."""
+    searcher = Player(rules, settings).start_searcher()
+    interruptibly(partial(refereed_wins, rules, []))
+    return searcher
 
 
 def batch_size(rules: Rules) -> int:

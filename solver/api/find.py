@@ -8,17 +8,17 @@ from functools import partial
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
+from solver.api.batches import batch_size, start_batches
 from solver.api.boards import Game, deal, deals, require_seen, rules
 from solver.api.difficulty import difficulty as grade_of
-from solver.api.refereed import shortened, solve_with
-from solver.engine.player import Player
+from solver.api.refereed import shortened, solve_batch
 from solver.engine.settings import DEFAULTS, Settings
 from solver.formats.numbers import parse_seed
 from solver.game.board import Board
 from solver.game.errors import BadInput
 from solver.game.numbers import whole_number
 from solver.game.rules import Rules, last_seed
-from solver.results.solution import Grade, Solution
+from solver.results.solution import Grade, Solution, graded
 from solver.results.verdict import SEARCH_VERDICTS, Verdict
 from solver.runtime.startup import interruptibly
 from solver.runtime.workers import spread
@@ -104,7 +104,7 @@ class _Sieve:
         if not self.unwinnable:
             interruptibly(lambda: grade_of(deal("wisp", 1)))  # compile before the workers start
         for game, same_game in groupby(boards, key=lambda board: board.rules):
-            searcher = Player(game, self.settings).start_searcher()
+            searcher = start_batches(game, self.settings)
             yield from spread(searcher, partial(self._judge, searcher), same_game, self.jobs)
 
     def seeds(self, game: Rules, seeds: range) -> Generator[Judged, None, None]:
@@ -112,23 +112,23 @@ class _Sieve:
             yield from self.boards(deals(game, seeds.start, seeds.stop - seeds.start))
             return
         # Lost deals are rare, so the others never leave compiled code.
-        searcher = Player(game, self.settings).start_searcher()
-        size = 8 if game.suits_matter else 256  # seeds in one call: games without suits are that much quicker
+        searcher = start_batches(game, self.settings)
+        size = batch_size(game)
         chunks = (range(first, min(first + size, seeds.stop)) for first in seeds[::size])
-        with closing(spread(searcher, partial(self._sweep, searcher, game), chunks, self.jobs)) as sweeps:
+        with closing(spread(searcher, partial(self._sweep, searcher, game), chunks, self.jobs, size)) as sweeps:
             for sweep in sweeps:
                 yield from sweep
 
     def _judge(self, searcher: "Searcher", board: Board) -> Judged:
-        solution = solve_with(searcher, board)
+        (solution,) = solve_batch(searcher, [board])
         if solution.verdict is not (Verdict.UNWINNABLE if self.unwinnable else Verdict.WINNABLE):
             return solution.verdict, None
         if self.unwinnable:
             return solution.verdict, solution
-        graded = grade_of(board)
-        if self.grade not in (None, graded.grade):
+        difficulty = grade_of(board)
+        if self.grade not in (None, difficulty.grade):
             return solution.verdict, None
-        return solution.verdict, replace(shortened(searcher, solution, self.shorten), difficulty=graded)
+        return solution.verdict, graded(shortened(searcher, solution, self.shorten), difficulty)
 
     def _sweep(self, searcher: "Searcher", game: Rules, seeds: range) -> list[Judged]:
         verdicts = [SEARCH_VERDICTS[code] for code in searcher.solve_seeds(seeds.start, len(seeds)).verdicts.tolist()]

@@ -1,18 +1,20 @@
-"""The quick way to verify a win: replay it in a batch, spell it again, and find the very text that the file has.
+"""The quick way to verify a win: replay it in a batch, spell it again, and find the very text that it came with.
 
-Whatever is not confirmed so, from a fault to another tool's layout, is left as it is for the careful way.
+Whatever is not confirmed so is left as it is, for the careful way.
 """
 
 import json
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import cache
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from solver.api.export import FEW, compiled_speller
 from solver.formats.board_text import format_game
 from solver.formats.claims import claimed_rules, claimed_seed, record_board
+from solver.formats.exports import read_records
 from solver.formats.records import FORMAT, Record
 from solver.formats.source import Line, Lines
 from solver.formats.spelling import spell_json, spell_piles
@@ -25,10 +27,13 @@ from solver.runtime.workers import ordered_map
 
 CONFIRMED = os.urandom(16).hex()  # a field that no file can have
 
-_STAND_IN = json.dumps({CONFIRMED: True}) + "\n"
+_STAND_IN = {CONFIRMED: True}
 _BEFORE_MOVES, _AFTER_MOVES = '"moves": [', '], "positions"'
-_BATCH = 2**20  # characters
+_BATCH, _LEAST = 2**20, 2**12  # characters in a batch, and that anything in it counts as
 _AHEAD = 4  # batches a thread
+
+Item = TypeVar("Item")
+Numbered = tuple[int, Record]
 
 
 class _Win(NamedTuple):
@@ -39,27 +44,61 @@ class _Win(NamedTuple):
     moves: str
 
 
-def skimmed(lines: Lines, jobs: int) -> Generator[Line, None, None]:
-    """The same lines, with a record that has only the field CONFIRMED in place of each win that holds."""
-    yield from islice(lines, FEW)
+def skimmed_records(lines: Lines, jobs: int) -> Generator[Numbered, None, None]:
+    """What `read_records` gives, but a win that holds may come as a record with the field CONFIRMED."""
+    with closing(_skimmed_lines(lines, jobs)) as rest:
+        records = read_records(rest)
+        yield from islice(records, FEW)
+        yield from _skimmed(records, _as_we_write, lambda numbered: (numbered[0], _STAND_IN), 1)
+
+
+def _skimmed_lines(lines: Lines, jobs: int) -> Generator[Line, None, None]:
+    """JSON that is still laid out as we wrote it is quickest, because its moves need not even be parsed."""
+    is_ours, stand_in = False, json.dumps(_STAND_IN) + "\n"
+    for line in islice(lines, FEW):
+        is_ours = is_ours or bool(_claimed_win(0, line.text))
+        yield line
+    if is_ours:
+        yield from _skimmed(lines, lambda line: line.text, lambda line: Line(line.number, stand_in), jobs)
+    yield from lines
+
+
+def _as_we_write(numbered: Numbered) -> str:
+    if CONFIRMED in (record := numbered[1]):
+        return ""
+    try:
+        rest = {key: value for key, value in record.items() if key not in ("moves", "positions")}
+        return json.dumps(rest | {"moves": record.get("moves"), "positions": record.get("positions")})
+    except RecursionError:
+        return ""
+
+
+def _skimmed(
+    items: Iterator[Item], text_of: Callable[[Item], str], stand_in: Callable[[Item], Item], jobs: int
+) -> Generator[Item, None, None]:
+    def skim(batch: list[tuple[Item, str]]) -> list[Item]:
+        claimed = filter(None, (_claimed_win(place, text) for place, (_, text) in enumerate(batch)))
+        games = groupby(claimed, key=lambda win: win.rules)
+        held = {win.place for rules, wins in games for win in _confirmed(rules, list(wins))}
+        return [stand_in(item) if place in held else item for place, (item, _) in enumerate(batch)]
+
     failure: list[Exception] = []
-    with closing(ordered_map(_skim, _batches(lines, failure), jobs, lambda: None, _AHEAD)) as batches:
+    texts = ((item, text_of(item)) for item in items)
+    with closing(ordered_map(skim, _batches(texts, failure), jobs, lambda: None, _AHEAD)) as batches:
         for batch in batches:
             yield from batch
     if failure:
         raise failure[0]
 
 
-def _batches(lines: Lines, failure: list[Exception]) -> Iterator[list[Line]]:
-    """A failure to read waits for its turn, because an earlier line may have a fault."""
-    batch: list[Line] = []
-    size, loaded = 0, False
+def _batches(texts: Iterator[tuple[Item, str]], failure: list[Exception]) -> Iterator[list[tuple[Item, str]]]:
+    """A failure to read waits for its turn, because an earlier record may have a fault."""
+    batch, size = [], 0
     try:
-        for line in lines:
-            if not loaded and _BEFORE_MOVES + "{" in line.text:
-                loaded = interruptibly(_load)
-            batch.append(line)
-            if (size := size + len(line.text)) > _BATCH:
+        for item, text in texts:
+            _load()
+            batch.append((item, text))
+            if (size := size + max(len(text), _LEAST)) > _BATCH:
                 yield batch
                 batch, size = [], 0
     except (BadInput, OSError) as error:
@@ -67,19 +106,11 @@ def _batches(lines: Lines, failure: list[Exception]) -> Iterator[list[Line]]:
     yield batch
 
 
-def _load() -> bool:
+@cache
+def _load() -> None:
     """Compile before the workers start."""
     rules = Rules("any", (1, 1), ranks=2)
-    _confirmed(rules, [_Win(0, rules, 1, "", "")])
-    return True
-
-
-def _skim(lines: list[Line]) -> list[Line]:
-    claimed = filter(None, (_claimed_win(place, line.text) for place, line in enumerate(lines)))
-    for rules, wins in groupby(claimed, key=lambda win: win.rules):
-        for win in _confirmed(rules, list(wins)):
-            lines[win.place] = Line(lines[win.place].number, _STAND_IN)
-    return lines
+    interruptibly(lambda: _confirmed(rules, [_Win(0, rules, 1, "", "")]))
 
 
 def _claimed_win(place: int, text: str) -> _Win | None:
@@ -90,7 +121,7 @@ def _claimed_win(place: int, text: str) -> _Win | None:
     with suppress(ValueError, RecursionError):
         match record := json.loads(f'{text[:start]}"{CONFIRMED}"{text[end:]}'):
             case {"verdict": Verdict.WINNABLE | Verdict.WON, "moves": [mark], "board": board} if mark == CONFIRMED:
-                if record.get("format") == FORMAT:
+                if record.get("format", FORMAT) == FORMAT:
                     rules = claimed_rules(record)
                     return _Win(place, rules, claimed_seed(record) or _piles(record, rules), board, text[start:end])
     return None

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from solver.api.boards import deal
 from solver.api.losses import LossChecker
-from solver.api.skim import CONFIRMED, skimmed
+from solver.api.skim import CONFIRMED, skimmed_records
 from solver.engine.settings import DEFAULTS, Settings
 from solver.formats.claims import Claim, read_claim
-from solver.formats.exports import read_records
 from solver.formats.numbers import format_seed
 from solver.formats.records import Record
 from solver.formats.rules import describe_game
@@ -54,10 +53,10 @@ def verify(
     result = Verification()
     with (
         open_input(path) as lines,
-        closing(skimmed(lines, job_count(jobs))) as rest,
+        closing(skimmed_records(lines, job_count(jobs))) as records,
         LossChecker(settings, jobs) as losses,
     ):
-        for done, (number, record) in enumerate(read_records(rest), 1):
+        for done, (number, record) in enumerate(records, 1):
             if CONFIRMED in record:
                 result.verified += 1
             elif fault := _fault(number, record, losses, result):

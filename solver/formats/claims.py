@@ -1,6 +1,5 @@
 """What an exported record says, read with its types checked and nothing else believed."""
 
-import json
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -46,13 +45,15 @@ def read_claim(record: Record) -> Claim:
 
 
 def claimed_rules(record: Record) -> Rules:
-    house = _field(record, "rules", dict) if record.get("rules") else {}
-    return _rules(_field(record, "game", str), json.dumps(house) if house else "{}")
+    if not record.get("rules"):
+        return _named_rules(_field(record, "game", str))
+    house = _field(record, "rules", dict)
+    return build_rules(read_terms({"name": _field(record, "game", str), **house}))
 
 
 @lru_cache(64)
-def _rules(game: str, house: str) -> Rules:
-    return build_rules(read_terms({"name": game, **json.loads(house)}))
+def _named_rules(game: str) -> Rules:
+    return build_rules(read_terms({"name": game}))
 
 
 def claimed_seed(record: Record) -> int | None:

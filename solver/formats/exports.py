@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, dropwhile, takewhile
 
 from solver.formats.records import DEAL_FIELDS, PAGE_RECORD, Record
@@ -88,10 +89,11 @@ def _csv_records(header: Line, lines: Lines) -> Iterator[tuple[int, Record]]:
                 yield first, record
             with at(f"line {number}"):
                 first, record, size = number, _csv_deal(row), 0
-            deal = [row.get(key) for key in DEAL_FIELDS]
-        if record is None or deal != [row.get(key) for key in DEAL_FIELDS]:
+            deal = [*map(row.get, DEAL_FIELDS)]
+        if record is None or deal != [*map(row.get, DEAL_FIELDS)]:
             raise BadInput(f"line {number}: a deal's first row must hold its board, and its other rows follow it")
-        check_size(size := size + sum(map(len, row.values())), f"line {first}: the record", MAX_RECORD)
+        if (size := size + sum(map(len, row.values()))) > MAX_RECORD:
+            check_size(size, f"line {first}: the record", MAX_RECORD)
         if "type" in row:
             record["moves"].append(_csv_move(row))
     if record:
@@ -104,7 +106,7 @@ def _csv_rows(header: Line, lines: Lines) -> Iterator[tuple[int, dict[str, str]]
     try:
         names = [name.strip().lower() for name in next(reader)]
         for cells in reader:
-            if row := {name: cell.strip() for name, cell in zip(names, cells, strict=False) if cell.strip()}:
+            if row := {name: cell for name, cell in zip(names, map(str.strip, cells), strict=False) if cell}:
                 yield header.number + reader.line_num - 1, row
     except csv.Error as error:
         raise BadInput(f"line {header.number + reader.line_num - 1}: not valid CSV: {error}") from None
@@ -112,14 +114,22 @@ def _csv_rows(header: Line, lines: Lines) -> Iterator[tuple[int, dict[str, str]]
 
 def _csv_deal(row: dict[str, str]) -> Record:
     record: Record = {key: row[key] for key in DEAL_FIELDS if key in row}
-    return record | {"rules": parse_terms(row.get("rules", "")), "board": row["board"].replace("/", "\n"), "moves": []}
+    board = re.sub(" ?/ ?", "\n", row["board"]) + "\n"
+    return record | {"rules": parse_terms(row.get("rules", "")), "board": board, "moves": []}
 
 
 def _csv_move(row: dict[str, str]) -> Record:
-    def value(word: str) -> object:
-        digits = word.removesuffix(".0")  # pandas writes a column with gaps as floats
-        return int(digits) if digits.isdecimal() and len(digits) < 9 else word.upper()
-
     move: Record = {"type": row["type"].lower()}
-    move |= {key: value(row[key]) for key in ("from", "to") if key in row}
-    return move | {key: list(map(value, row[key].split())) for key in ("cards", "turned", "removed") if key in row}
+    for key in ("from", "to"):
+        if key in row:
+            move[key] = _csv_value(row[key])
+    for key in ("cards", "turned", "removed"):
+        if key in row:
+            move[key] = list(map(_csv_value, row[key].split()))
+    return move
+
+
+@lru_cache(256)
+def _csv_value(word: str) -> object:
+    digits = word.removesuffix(".0")  # pandas writes a column with gaps as floats
+    return int(digits) if digits.isdecimal() and len(digits) < 9 else word.upper()

@@ -89,8 +89,10 @@ class Table:
     def _effects(self, start: int) -> tuple[Turned | Finished, ...]:
         if start == self._state.logged:
             return ()
-        effects = decode_effects(self._log[start : self._state.logged])
-        self.removed += tuple([effect.cards[0].suit for effect in effects if isinstance(effect, Finished)])
+        effects = decode_effects(bytes(self._log[start : self._state.logged]))
+        for effect in effects:
+            if isinstance(effect, Finished):
+                self.removed += (effect.cards[0].suit,)
         return effects
 
     def _column(self, index: int) -> tuple[Card, ...]:

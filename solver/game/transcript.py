@@ -16,7 +16,7 @@ A move that has not been played yet is a head alone.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from solver.game.board import Board
@@ -34,6 +34,7 @@ Bytes: TypeAlias = Any  # bytes in Python, and an array in compiled code
 Head = tuple[int, int, int, int]
 
 CARDS = {16 * suit + rank: Card(rank, suit) for suit in range(len(SUITS)) for rank in range(len(RANKS))}
+_ALONE = {byte: (card,) for byte, card in CARDS.items()}
 _BYTES = {card: byte for byte, card in CARDS.items()}
 
 
@@ -66,7 +67,7 @@ def encode_cards(cards: Iterable[Card]) -> bytes:
 
 
 def decode_cards(cards: Bytes) -> tuple[Card, ...]:
-    return tuple(map(CARDS.__getitem__, cards))
+    return _ALONE[cards[0]] if len(cards) == 1 else tuple(map(CARDS.__getitem__, cards))
 
 
 def encode_piles(board: Board) -> bytes:
@@ -114,23 +115,24 @@ def encode_steps(steps: Iterable[Step]) -> bytes:
     return b"".join(entries)
 
 
-def decode_steps(entries: Bytes) -> tuple[Step, ...]:
-    steps: list[Step] = []
-    for kind, column, other, cards in _entries(entries):
-        if kind <= REMOVE:
-            steps.append(Step(_move(kind, column, other, len(cards)), cards, ()))
-        else:
-            move, moved, effects = steps[-1]
-            steps[-1] = Step(move, moved, (*effects, _effect(kind, column, cards)))
+def decode_steps(entries: bytes) -> tuple[Step, ...]:
+    steps, end, size = [], 0, len(entries)
+    while end < size:
+        kind, source, target, count = entries[end : end + HEAD]
+        end = effects = end + HEAD + count
+        while end < size and entries[end] > REMOVE:
+            end += HEAD + entries[end + HEAD - 1]
+        cards = decode_cards(entries[effects - count : effects])
+        steps.append(Step(_move(kind, source, target, count), cards, decode_effects(entries[effects:end])))
     return tuple(steps)
 
 
-def decode_effects(entries: Bytes) -> tuple[Turned | Finished, ...]:
-    return tuple([_effect(kind, column, cards) for kind, column, _, cards in _entries(entries)])
-
-
-def _effect(kind: int, column: int, cards: tuple[Card, ...]) -> Turned | Finished:
-    return Turned(column, cards[0]) if kind == TURNED else Finished(column, cards)
+@lru_cache(2048)  # nearly all are one turned card
+def decode_effects(entries: bytes) -> tuple[Turned | Finished, ...]:
+    return tuple(
+        Turned(column, cards[0]) if kind == TURNED else Finished(column, cards)
+        for kind, column, _, cards in _entries(entries)
+    )
 
 
 def _entry(kind: int, column: int, other: int, cards: tuple[Card, ...]) -> bytes:

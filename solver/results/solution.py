@@ -73,5 +73,10 @@ def transcribed(transcript: Transcript, fields: dict[str, object]) -> Solution:
     return solution
 
 
+def graded(solution: Solution, difficulty: Difficulty) -> Solution:
+    """Unlike `replace`, this builds no steps."""
+    return transcribed(solution._transcript, vars(solution) | {"difficulty": difficulty})
+
+
 def transcript(solution: Solution) -> Transcript:
     return solution._transcript

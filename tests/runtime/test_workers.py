@@ -1,10 +1,10 @@
 import threading
 from contextlib import closing
-from itertools import count
+from itertools import count, islice
 
 import pytest
 
-from solver.runtime.workers import ordered_map
+from solver.runtime.workers import batch_sizes, ordered_map
 
 
 def test_results_keep_their_order_while_later_items_overtake_a_slow_one():
@@ -53,3 +53,8 @@ def test_a_failure_stops_running_work_and_drops_the_rest():
         list(ordered_map(work, range(100), 2, stopped.set))
     assert stopped.is_set()
     assert len(started) <= 3
+
+
+def test_batches_start_small_and_grow_to_their_limit():
+    sizes = list(islice(batch_sizes(16), 60))
+    assert (sizes[:8], sizes[-1], sorted(sizes)) == ([1] * 8, 16, sizes)
