@@ -191,9 +191,7 @@ EXTRA_PARTS = {"open": open_deals, "coolo": beside_coolo, "release": beside_rele
 @click.option("--solvitaire", help="The path of a Solvitaire binary.")
 @click.option("--coolo", help="The path of a coolo/spider binary.")
 @click.option("--release", metavar="COMMAND", help="The spidersolve command of another installed release.")
-@click.option(
-    "--scale", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the deals."
-)
+@click.option("--scale", type=click.FloatRange(0, min_open=True), default=1.0, help="Multiplies the deals.")
 def main(parts, **options):
     estimate("wisp", 1)  # compile
     for part in parts or PARTS:

@@ -61,7 +61,7 @@ def export(release, scale, **_):
             yield beside(f"{easy:,} tarantula deals as {form}", *runs)
             if lengths:
                 yield f"tarantula, mean length: {lengths[1]} against {lengths[0]}"
-        verify = (on_cores(1, *command, "verify", file, "--jobs", 1) for command in (SPIDERSOLVE, theirs))
+        verify = (on_cores(1, *command, "verify", file) for command in (SPIDERSOLVE, theirs))
         yield beside("verify of that JSON", *verify)
         pythons = (sys.executable, ROOT), (their_python, folder)
         scripts = (on_cores(1, python, "-c", SOLVE_MANY, FRESH_SEED, easy, cwd=cwd) for python, cwd in pythons)

@@ -65,7 +65,7 @@ def compiled_speller() -> Speller:
     return interruptibly(load)
 
 
-def _texts(layout: Layout, solutions: Iterator[Solution]) -> Iterator[str]:
+def _texts(layout: Layout, solutions: Iterator[Solution]) -> Iterator[bytes]:
     yield from (layout.text([solution]) for solution in islice(solutions, FEW))
     yield from (layout.text([solution], compiled_speller()) for solution in solutions)
 

@@ -41,7 +41,7 @@ class _Win(NamedTuple):
     rules: Rules
     deal: int | bytes  # a seed, or else the piles
     board: object
-    moves: str
+    moves: bytes
 
 
 def skimmed_records(lines: Lines, jobs: int) -> Generator[Numbered, None, None]:
@@ -110,7 +110,7 @@ def _batches(texts: Iterator[tuple[Item, str]], failure: list[Exception]) -> Ite
 def _load() -> None:
     """Compile before the workers start."""
     rules = Rules("any", (1, 1), ranks=2)
-    interruptibly(lambda: _confirmed(rules, [_Win(0, rules, 1, "", "")]))
+    interruptibly(lambda: _confirmed(rules, [_Win(0, rules, 1, "", b"")]))
 
 
 def _claimed_win(place: int, text: str) -> _Win | None:
@@ -123,7 +123,8 @@ def _claimed_win(place: int, text: str) -> _Win | None:
             case {"verdict": Verdict.WINNABLE | Verdict.WON, "moves": [mark], "board": board} if mark == CONFIRMED:
                 if record.get("format", FORMAT) == FORMAT:
                     rules = claimed_rules(record)
-                    return _Win(place, rules, claimed_seed(record) or _piles(record, rules), board, text[start:end])
+                    deal = claimed_seed(record) or _piles(record, rules)
+                    return _Win(place, rules, deal, board, text[start:end].encode())
     return None
 
 
@@ -141,9 +142,9 @@ def _confirmed(rules: Rules, wins: list[_Win]) -> list[_Win]:
     speller, game = compiled_speller(), format_game(rules)
     dealt = _deal(rules, [win.deal for win in wins if isinstance(win.deal, int)])
     piles = [next(dealt) if isinstance(win.deal, int) else win.deal for win in wins]
-    steps = winning_steps(rules, piles, guess_moves([win.moves.encode("ascii", "replace") for win in wins]))
+    steps = winning_steps(rules, piles, guess_moves([win.moves for win in wins]))
     spelled = zip(wins, speller(spell_piles, piles), speller(spell_json, steps), strict=True)
-    return [win for win, board, moves in spelled if win.moves == moves and win.board == game + board]
+    return [win for win, board, moves in spelled if win.moves == moves and win.board == game + board.decode()]
 
 
 def _deal(rules: Rules, seeds: Iterable[int]) -> Iterator[bytes]:

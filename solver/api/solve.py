@@ -69,7 +69,7 @@ def export_many(
                 return write(map(watch, solutions), stream, form, steps)
         speller = compiled_speller()
 
-        def watched(solutions: list[Solution], text: str) -> str:
+        def watched(solutions: list[Solution], text: bytes) -> bytes:
             for solution in solutions:
                 watch(solution)
             return text

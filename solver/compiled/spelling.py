@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import lower_builtin, type_callable
 
 from solver.engine.core.jit import Array, adopt, entry, fields, record
-from solver.engine.core.rows import join_rows, row, split_text
+from solver.engine.core.rows import join_rows, row, split_rows
 from solver.formats import spelling
 from solver.formats.spelling import (
     WORDS,
@@ -31,12 +31,12 @@ _WORD = 8  # Bytes are written this many at a time, so some spill past the text.
 _BYTE, _LONG = ir.IntType(8), ir.IntType(64)
 
 
-def spell_each(spell: Spelling, rows: list[bytes]) -> list[str]:
+def spell_each(spell: Spelling, rows: list[bytes]) -> list[bytes]:
     entries, entry_ends = join_rows(rows)
     text, ends, out = np.empty(_GROWTH * len(entries) + _WORD, np.uint8), np.empty_like(entry_ends), record(_OUT)
     out.address = text.ctypes.data
     _spell_each(_SPELLINGS.index(spell), entries, entry_ends, out, ends)
-    return split_text(text, ends)
+    return split_rows(text, ends)
 
 
 @entry

@@ -1,5 +1,6 @@
 """Where results go. A file is replaced only once its new contents are complete, and a store never is."""
 
+import io
 import os
 import shutil
 import stat
@@ -54,6 +55,17 @@ def open_output(
             raise
         if target:
             _publish(stream, target, mode_of=target)
+
+
+def write_utf8(text: bytes, stream: TextIO) -> None:
+    """Text that is encoded already skips the text layer, where that would give the same bytes."""
+    # Without a buffer of its own, as under `python -u`, a stream may take only a part of what it is given.
+    is_buffered = isinstance(getattr(stream, "buffer", None), io.BufferedWriter | io.BufferedRandom)
+    if is_buffered and stream.encoding == "utf-8" and os.linesep == "\n" and not stream.line_buffering:
+        stream.flush()
+        stream.buffer.write(text)
+    else:
+        stream.write(text.decode())
 
 
 def _start(name: str | Path) -> tuple[TextIO, Path | None]:

@@ -1,10 +1,8 @@
 """Solutions as JSON and CSV, around their spelled piles and moves."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable
 from functools import cache
+from json.encoder import encode_basestring_ascii
 from typing import Any, TextIO
 
 from solver.formats.board_text import board_text
@@ -25,7 +23,8 @@ Record = dict[str, Any]
 DEAL_FIELDS = ("game", "rules", "seed", "verdict")  # on every row
 _MOVE_FIELDS = ("step", "type", "from", "to", "cards", "turned", "removed")
 _ONCE_FIELDS = ("positions", "seconds", "limit", "difficulty", "win_share", "board")  # on a deal's first row
-CSV_HEADER = ",".join((*DEAL_FIELDS, *_MOVE_FIELDS, *_ONCE_FIELDS)) + "\n"
+CSV_HEADER = ",".join((*DEAL_FIELDS, *_MOVE_FIELDS, *_ONCE_FIELDS)).encode() + b"\n"
+_NO_MOVE, _NOT_FIRST = b"," * (len(_MOVE_FIELDS) - 1), b"," * len(_ONCE_FIELDS) + b"\n"
 
 
 def step_record(step: Step) -> Record:
@@ -36,18 +35,18 @@ def step_record(step: Step) -> Record:
 def solution_record(solution: Solution) -> Record:
     """The solution as a JSON object."""
     deal = transcript(solution)
-    record: Record = json.loads(json_line(solution, spelled(spell_piles, deal.piles), spelled(spell_json, deal.steps)))
+    piles, moves = spelled(spell_piles, deal.piles), spelled(spell_json, deal.steps)
+    record: Record = json.loads(json_line(solution, piles, moves.encode()))
     return record
 
 
-def json_line(solution: Solution, piles: str, moves: str) -> str:
+def json_line(solution: Solution, piles: str, moves: bytes) -> bytes:
     deal, notes = transcript(solution), _notes(solution)
     seed = "null" if deal.seed is None else f'"{format_seed(deal.seed)}"'
-    return (
-        f'{_json_game(deal.rules)}, "seed": {seed}, "board": {json.dumps(board_text(solution, piles))}, '
-        f'"verdict": "{solution.verdict}", "moves": [{moves}], "positions": {solution.positions}, '
-        f'"seconds": {round(solution.seconds, 6)}{", " + json.dumps(notes)[1:] if notes else "}"}\n'
-    )
+    board, end = encode_basestring_ascii(board_text(solution, piles)), ", " + json.dumps(notes)[1:] if notes else "}"
+    before = f'{_json_game(deal.rules)}, "seed": {seed}, "board": {board}, "verdict": "{solution.verdict}", "moves": ['
+    after = f'], "positions": {solution.positions}, "seconds": {round(solution.seconds, 6)}{end}\n'
+    return b"".join((before.encode(), moves, after.encode()))
 
 
 @cache
@@ -76,23 +75,24 @@ def write_page_record(solution: Solution, stream: TextIO) -> None:
     stream.write(f"{PAGE_RECORD}\n{record}\n-->\n")
 
 
-def csv_rows(solution: Solution, piles: str, moves: str) -> str:
+def csv_rows(solution: Solution, piles: str, moves: bytes) -> bytes:
     """`moves` has a line with the cells of each move."""
     deal, notes = transcript(solution), _notes(solution)
-    start = f"{_csv_game(deal.rules)},{'' if deal.seed is None else format_seed(deal.seed)},{solution.verdict},"
-    board = " / ".join(board_text(solution, piles).splitlines())
-    once = solution.positions, round(solution.seconds, 6), *map(notes.get, _ONCE_FIELDS[2:-1]), board
-    first, _, rest = moves.partition("\n")
-    head, end = f"{start}{first or ',' * (len(_MOVE_FIELDS) - 1)},{_cells(once)}\n", "," * len(once) + "\n"
-    return "".join((head, start, rest[:-1].replace("\n", end + start), end)) if rest else head
+    seed = "" if deal.seed is None else format_seed(deal.seed)
+    start = f"{_csv_game(deal.rules)},{seed},{solution.verdict},".encode()
+    board = _cell(board_text(solution, piles)[:-1].replace("\n", " / "))
+    noted = ",".join(["" if notes.get(key) is None else str(notes[key]) for key in _ONCE_FIELDS[2:-1]])
+    once = f",{solution.positions},{round(solution.seconds, 6)},{noted},{board}\n".encode()
+    first, _, rest = moves[:-1].partition(b"\n")
+    others = (start, rest.replace(b"\n", _NOT_FIRST + start), _NOT_FIRST) if rest else ()
+    return b"".join((start, first or _NO_MOVE, once, *others))
 
 
 @cache
 def _csv_game(rules: Rules) -> str:
-    return _cells((rules.name, format_terms(rules)))
+    return f"{rules.name},{_cell(format_terms(rules))}"
 
 
-def _cells(values: Iterable[object]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow(values)
-    return text.getvalue()
+def _cell(text: str) -> str:
+    """No name holds a quote or a comma, but house rules may have commas."""
+    return f'"{text}"' if "," in text else text

@@ -78,11 +78,13 @@ def _plain_board(deal: Board | Transcript, text: str, titled: bool) -> str:
     return title + (re.sub(r"(?<=[ <][2-9ATJQK])[CSHD]\b", "", text) if deal.suitless else text)
 
 
-def plain_text(solution: Solution, piles: str, narration: str) -> str:
+def plain_text(solution: Solution, piles: str, narration: bytes) -> bytes:
     """A solution as a file gets it."""
     deal = transcript(solution)
     head = f"{_plain_board(deal, board_text(solution, piles), True)}\n{describe_outcome(solution)}\n"
-    return f"{head}\n{as_typed(narration, deal)}" if narration else head
+    if deal.suitless:
+        narration = as_typed(narration.decode(), deal).encode()
+    return b"\n".join((head.encode(), narration)) if narration else head.encode()
 
 
 def show_solutions(solutions: Iterable[Solution], stream: TextIO, steps: bool) -> None:

@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 QUEUED = 4  # unfinished items a thread, so that none runs dry while the caller handles a result
-_WAITING = 4096  # deals that may pile up behind a hard one before the other threads rest
+_WAITING, _WAITING_DEALS = 1024, 16_384  # results that may pile up behind a hard deal before the other threads rest
 _GROWTH = 8  # deals done, for each one in the next batch
 
 
@@ -102,7 +102,7 @@ def spread(
 ) -> Generator[Result, None, None]:
     """Work through items on threads, in order. Each is up to `size` deals. The engine is stopped at the end."""
     count = threads(engine, jobs)
-    return ordered_map(work, items, count, engine.stop, ahead=max(16, _WAITING // (count * size)))
+    return ordered_map(work, items, count, engine.stop, ahead=max(16, min(_WAITING, _WAITING_DEALS // size) // count))
 
 
 def batch_sizes(most: int) -> Iterator[int]:

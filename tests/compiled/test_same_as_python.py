@@ -62,9 +62,9 @@ def test_every_spelling_is_the_same(games):
     deals = [transcript_of(board, solver.replay(board, moves).steps) for board, moves in games]
     piles, steps = [deal.piles for deal in deals], [deal.steps for deal in deals]
     steps.append(b"".join(steps))  # so that step numbers pass 1,000
-    assert spell_each(spell_piles, piles) == [spelled(spell_piles, row) for row in piles]
+    assert spell_each(spell_piles, piles) == [spelled(spell_piles, row).encode() for row in piles]
     for spell in (spell_json, spell_csv, spell_narration):
-        assert spell_each(spell, steps) == [spelled(spell, row) for row in steps]
+        assert spell_each(spell, steps) == [spelled(spell, row).encode() for row in steps]
     numbers = [int(row.partition(",")[0]) for row in spelled(spell_csv, steps[-1]).splitlines()]
     assert numbers == list(range(1, max(len(numbers), 1100) + 1))
 

@@ -13,14 +13,8 @@ def join_rows(rows: Sequence[bytes]) -> tuple[Array, Array]:
 
 
 def split_rows(array: Array, ends: Array) -> list[bytes]:
-    bounds = [0, *ends.tolist()]
-    joined = array[: bounds[-1]].tobytes()
-    return [joined[start:end] for start, end in pairwise(bounds)]
-
-
-def split_text(array: Array, ends: Array) -> list[str]:
     joined = array.data
-    return [str(joined[start:end], "utf-8") for start, end in pairwise([0, *ends.tolist()])]
+    return [joined[start:end].tobytes() for start, end in pairwise([0, *ends.tolist()])]
 
 
 @pasted
