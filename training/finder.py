@@ -17,15 +17,23 @@ from solver.engine.core.shuffle import deal_positions
 from solver.engine.finder import styles
 from solver.engine.finder.attempts import Attempts, Workspace
 from solver.engine.schedule import attempt_growth
+from solver.engine.searcher import Searcher
+from solver.engine.settings import Settings
 from solver.game.rules import PRESETS
+from solver.results.verdict import WON
 
 FIRST_SEED = 5_000_000
 PAIRS = 12  # of opposite trials in a generation
 QUOTAS = [f"quota_{rows}" for rows in range(6)]
 QUOTA_STEP = 0.2  # as a share
+MOVE_COST = 0.004  # One move more is as bad as this share of work more.
 STEPS = {
     "short": {**styles.SPREADS, "step": 60, "foresight": 10},
-    "win": {**styles.SPREADS, "step": 60, "foresight": 10, "shake": 0.3, "face_boredom": 25, "origin_boredom": 15},
+    "win": {
+        **styles.SPREADS,
+        **{"step": 60, "foresight": 10, "shake": 0.3, "face_boredom": 35, "origin_boredom": 20},
+        **{"hurry": 70, "idleness": 25, "trust": 1.5, "lift_gain": 25, "join_gain": 25, "space_gain": 90},
+    },
 }
 
 
@@ -34,13 +42,14 @@ class Recipe(NamedTuple):
     deals: int  # in a trial
     positions: int  # the most for one deal
     pool: int  # deals to draw them from
+    easiest: int = 0  # positions, below which a deal is not drawn
 
 
-# Tarantula's search sees only the deals that playouts lose. A fit to all deals makes it worse on those.
 RECIPES = {
-    ("wisp", "win"): Recipe(50, 24, 30_000, 12_000),
-    ("spiderette", "win"): Recipe(30, 20, 40_000, 4_000),
-    ("spider", "win"): Recipe(80, 24, 80_000, 8_000),
+    ("tarantula", "win"): Recipe(30, 40, 40_000, 1_000_000, 2_000),  # Playouts win the rest.
+    ("wisp", "win"): Recipe(40, 24, 50_000, 16_000),
+    ("spiderette", "win"): Recipe(36, 20, 50_000, 6_000),
+    ("spider", "win"): Recipe(30, 30, 80_000, 6_000),
     ("spider-2", "win"): Recipe(30, 50, 10_000, 20_000),
     ("tarantula-colour", "win"): Recipe(30, 14, 40_000, 4_000),
     ("wisp", "short"): Recipe(50, 4, 20_000, 2_000),
@@ -59,13 +68,14 @@ class Trials:
         self.workspace = Workspace(pack_rules(rules), styles.LARGEST_SIZE, np.zeros(1, bool))
 
     def win(self, weights, roots):
-        """The logarithm of the work to win. A failure counts as twice the cap."""
+        """The logarithm of the work to win, and a little for each move. A failure counts as twice the cap."""
         attempts, size = [], 0
         while size < 3 * self.cap:  # Cramped deals leave most of a quota unused.
             attempts.append(styles.make_style(self.rules, weights, len(attempts), attempt_growth(len(attempts))))
             size += attempts[-1]["size"][0]
         results = self.search(np.concatenate(attempts), roots)
-        return np.log([2 * self.cap if line is None else positions for positions, line in results])
+        failure = np.log(2 * self.cap) + MOVE_COST * 3 * self.rules.cards
+        return np.array([failure if line is None else np.log(work) + MOVE_COST * len(line) for work, line in results])
 
     def short(self, weights, roots):
         """The length of one attempt's line. A failure counts as a long one."""
@@ -88,13 +98,15 @@ def fit(game, aim):
     rules, recipe, steps = PRESETS[game], RECIPES[game, aim], STEPS[aim]
     score, weights = getattr(Trials(rules, recipe.positions), aim), styles.weights_for(rules, aim)
     pool = np.concatenate([roots for _, roots in deal_positions(rules, FIRST_SEED, recipe.pool)])
-    # A study's time goes to its hard deals, so those are drawn more often.
-    odds = np.exp(score(weights, pool)).clip(max=recipe.positions / 4) if aim == "win" else np.ones(len(pool))
+    # A study's time goes to its hard deals, so those are drawn more often. Lost ones teach nothing.
+    solved = Searcher(rules, Settings(budget=3 * recipe.positions)).solve_seeds(FIRST_SEED, recipe.pool)
+    useful = (solved.verdicts == WON) & (solved.positions >= recipe.easiest)
+    odds = useful * (solved.positions.clip(max=recipe.positions / 2) if aim == "win" else 1)
     random, history = np.random.default_rng(1), []
     for generation in range(recipe.generations):
         directions, scores = random.standard_normal((PAIRS, len(steps) + len(QUOTAS))).clip(-3, 3), []
-        for direction in directions:
-            roots = pool[random.choice(len(pool), recipe.deals, p=odds / odds.sum())]
+        draws = pool[random.choice(len(pool), (PAIRS, recipe.deals), p=odds / odds.sum())]
+        for direction, roots in zip(directions, draws, strict=True):
             scores.append([score(moved(weights, steps, sign * direction), roots).mean() for sign in (1, -1)])
         gains = np.diff(scores)[:, 0]
         weights = moved(weights, steps, gains / (np.sqrt(np.mean(gains**2)) or 1) @ directions / PAIRS)

@@ -135,6 +135,14 @@ def columns_spanning(builder: Any, lows: Any, highs: Any, ranks: Any) -> Any:
 
 
 @operation(types.int64)
+def columns_among(builder: Any, values: Any, members: Any) -> Any:
+    """A bit for each column whose byte is in a set of numbers below 64."""
+    wide = ir.VectorType(_I64, LANES)
+    shifted = builder.lshr(_spread(builder, members, _I64), builder.zext(_load(builder, values), wide))
+    return _mask(builder, builder.trunc(shifted, ir.VectorType(ir.IntType(1), LANES)))
+
+
+@operation(types.int64)
 def least_column(builder: Any, values: Any, columns: Any) -> Any:
     """Among a set of columns, the leftmost whose byte is least."""
     wide = ir.VectorType(_I16, LANES)

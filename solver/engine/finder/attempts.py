@@ -12,7 +12,7 @@ from solver.engine.finder.boredom import COUNTS_PER_NODE
 from solver.engine.finder.playout import MAX_PLAYOUT, PLAYOUT, Playout, play_out
 from solver.engine.finder.search import find, write_line
 from solver.engine.finder.seen import SLOTS_PER_NODE
-from solver.engine.finder.stage import FINDER, ITEM, ITEMS_PER_NODE, NODE, Finder, Tree
+from solver.engine.finder.tree import FINDER, ITEM, ITEMS_PER_NODE, NODE, Finder, Tree
 
 NO_LINE = -1
 _USUAL_LINE = 200  # moves; longer ones only fill a block's room sooner
@@ -118,7 +118,7 @@ def _try_each(
         for attempt in range(len(styles)):
             if length == NO_LINE and finder.positions < budget:
                 winner = find(game, styles[attempt], root, halt, finder, tree)
-                length = write_line(game, styles[attempt], tree, winner, line) if winner else NO_LINE
+                length = write_line(game, styles[attempt], finder, tree, winner, line) if winner else NO_LINE
         positions[index], lengths[index] = min(finder.positions, budget), length
         used += max(length, 0)
         if used > spare or (one and length != NO_LINE):

@@ -40,8 +40,18 @@ STYLE = fields(
     width=np.int64,  # of a beam, or 0
     face_boredom=np.int64,  # see boredom.py
     origin_boredom=np.int64,
+    hurry=np.int64,  # see purposes.py
+    idleness=np.int64,
     every_move=np.bool_,
-    bound_effort=np.int64,
+    moves_piles=np.bool_,
+    # See foresee.py.
+    bound_effort=np.int64,  # digs for an endgame, or 0
+    lookahead=np.int64,  # digs for a deal's promise, or 0
+    optimism=np.int64,  # the promise that a deal is taken to have until then
+    trust=np.int64,  # in promises, in sixteenths
+    lift_gain=np.int64,
+    join_gain=np.int64,
+    space_gain=np.int64,
     quota=(np.int64, 6),  # positions in a stage, by rows still to come; the last serves for any more
     size=np.int64,  # of all the stages together
 )

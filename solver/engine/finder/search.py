@@ -8,19 +8,21 @@ from solver.engine.core.queue import Queue
 from solver.engine.core.trace import trace
 from solver.engine.finder.boredom import boredom
 from solver.engine.finder.evaluation import Style, assess
+from solver.engine.finder.foresee import HOPEFUL, UNKNOWN, is_hopeless
 from solver.engine.finder.piles import is_pile_move, play_pile
 from solver.engine.finder.seen import is_new
 from solver.engine.finder.stage import (
     FOUND,
     GO_ON,
-    Finder,
-    Tree,
+    HALTED,
     begin_stage,
     expand,
-    is_hopeless,
     latest_priority,
+    must_halt,
     visit,
+    weigh_deal,
 )
+from solver.engine.finder.tree import Finder, Tree
 
 
 @routine
@@ -31,7 +33,8 @@ def find(game: Game, style: Style, root: Position, halt: Array, finder: Finder, 
     first = tree.nodes[0]
     copy(first.position, root)
     assess(game, style, root, first.score)
-    first.move = first.length = finder.nodes = 0
+    first.move = first.length = first.idle = first.exit = first.goal = finder.nodes = 0
+    first.doubt = HOPEFUL
     first_rows = (root.undealt + game.columns - 1) // game.columns
     queue.clear(finder.rows[first_rows & 1], first.score.cost)
     for rows in range(first_rows, -1, -1):
@@ -57,7 +60,10 @@ def _best_first(game: Game, style: Style, finder: Finder, tree: Tree, halt: Arra
     while status == GO_ON and finder.left and not queue.is_empty(now):
         item = queue.first(now, tree.items)
         more = boredom(style, tree.visits, finder.quota, item.face, item.origin) - item.boredom
-        if more:
+        if item.promise == UNKNOWN:
+            weigh_deal(game, style, finder, tree, queue.pop(now, tree.items), now)
+            status = HALTED if must_halt(finder, halt) else GO_ON
+        elif more:
             item.boredom += more
             queue.postpone_first(now, tree.items, more)
         else:
@@ -82,13 +88,16 @@ def _beam(game: Game, style: Style, finder: Finder, tree: Tree, halt: Array, now
 
 
 @kernel
-def write_line(game: Game, style: Style, tree: Tree, last: int, line: Array) -> int:
+def write_line(game: Game, style: Style, finder: Finder, tree: Tree, last: int, line: Array) -> int:
     """Write the moves that lead to a node, with each pile's shifts spelled out, and return how many."""
     length, spare, steps = 0, tree.nodes[last + 1], tree.seen
     copy(spare.position, tree.nodes[0].position)
     for place in range(trace(tree.nodes, last, steps)):
         if is_pile_move(steps[place]):
-            length += play_pile(game, style, spare.position, spare.score, steps[place], line[length:])[0]
+            play_pile(game, style, spare.position, spare.score, steps[place], finder.piles)
+            for shift in range(finder.piles.length):
+                line[length + shift] = finder.piles.line[shift]
+            length += finder.piles.length
         else:
             play(game, spare.position, steps[place])
             line[length] = steps[place]

@@ -4,31 +4,16 @@ Every position that can deal offers the result to the next stage. A move waits i
 are never reached cost almost nothing.
 """
 
-from typing import NamedTuple, TypeAlias
-
 import numpy as np
 
 from solver.engine.core import queue
-from solver.engine.core.intrinsics import LANES, copy, count_bits, scramble
-from solver.engine.core.jit import Array, Record, fields, kernel, routine
-from solver.engine.core.movegen import MAX_MOVES, legal_moves, promising_moves
-from solver.engine.core.position import (
-    DEAL,
-    POSITION,
-    REMOVE,
-    Game,
-    Position,
-    card_of,
-    is_shift,
-    is_won,
-    lacks_cards,
-    play,
-    rank,
-)
+from solver.engine.core.intrinsics import copy, count_bits, scramble
+from solver.engine.core.jit import Array, kernel, routine
+from solver.engine.core.movegen import legal_moves, promising_moves
+from solver.engine.core.position import DEAL, REMOVE, Game, card_of, count_of, is_shift, is_won, lacks_cards, play, rank
 from solver.engine.core.queue import Queue
 from solver.engine.finder.boredom import boredom, count_visit, forget_visits
 from solver.engine.finder.evaluation import (
-    SCORE,
     Style,
     assess,
     count_move,
@@ -38,44 +23,14 @@ from solver.engine.finder.evaluation import (
     fitting_columns,
     shift_cost,
 )
-from solver.engine.finder.piles import add_pile_moves, is_pile_move, play_pile
+from solver.engine.finder.foresee import HOPEFUL, UNKNOWN, is_doomed, is_hopeless, promise_of_deal, weighs_deals
+from solver.engine.finder.piles import RUN_LEFT, STUCK, SWAP, add_pile_moves, is_pile_move, play_pile, swap_cost
+from solver.engine.finder.purposes import EXIT, GAIN, delay, idle_after, purpose_of
 from solver.engine.finder.seen import forget_positions, is_new
-from solver.engine.prover.deadend import DIGS, DIGS_PER_POSITION, is_dead_end
+from solver.engine.finder.tree import ITEMS_PER_NODE, Finder, Item, Node, Tree
 
-ITEMS_PER_NODE = 4  # room for queued moves; any beyond are dropped
 GO_ON, FOUND, HALTED = range(3)
-_ROOMY = 2  # With this many spare floors, searching is quicker than counting on.
 _REMOVAL_GAIN = 100
-
-Node: TypeAlias = Record
-NODE = fields(position=POSITION, score=SCORE, parent=np.int32, move=np.int32, length=np.int32, fits=np.int32)
-Item: TypeAlias = Record
-ITEM = fields(  # a move that waits, with the face and origin that it leads to, and the boredom in its priority
-    parent=np.int32, move=np.int32, next=np.int32, face=np.uint16, origin=np.uint16, boredom=np.int32
-)
-Finder: TypeAlias = Record
-FINDER = fields(
-    positions=np.int64,
-    budget=np.int64,
-    nodes=np.int64,  # in use
-    items=np.int64,  # in use; a node's deal has the item of the node's own number
-    quota=np.int64,
-    left=np.int64,  # of the quota
-    rows=(queue.QUEUE, 2),  # for this stage and the next
-    layers=(queue.QUEUE, 2),  # for this layer of a beam and the next
-    moves=(np.int32, 2 * MAX_MOVES),  # shifts, and piles
-    row=(np.uint8, LANES),  # the next cards to be dealt
-    digs=DIGS,
-)
-
-
-class Tree(NamedTuple):
-    """The arrays that grow with a search's size."""
-
-    nodes: Array
-    items: Array
-    seen: Array
-    visits: Array
 
 
 @kernel
@@ -85,9 +40,19 @@ def begin_stage(style: Style, finder: Finder, tree: Tree, rows: int, later: Queu
     quota = min(style.quota[min(rows, len(style.quota) - 1)], style.size - finder.nodes - 2)
     finder.quota = finder.left = max(quota, 0)
     finder.items = style.size
+    finder.trust = style.trust if finder.nodes and weighs_deals(style, rows) else 0
     forget_positions(tree.seen, finder.quota)
     forget_visits(tree.visits, finder.quota)
     queue.clear(later, latest_priority(style, finder, tree))
+
+
+@kernel
+def weigh_deal(game: Game, style: Style, finder: Finder, tree: Tree, item: Item, now: Queue) -> None:
+    """Queue a deal again, by its promise."""
+    parent, dealt = tree.nodes[np.uint32(item.parent)], tree.nodes[finder.nodes]
+    item.promise = promise_of_deal(game, style, finder, parent, dealt)
+    dealt.goal, dealt.length = dealt.score.cost - item.promise, parent.length
+    queue.push(now, tree.items, item.parent, _priority(style, dealt, finder.trust) + item.boredom)
 
 
 @kernel
@@ -97,6 +62,8 @@ def visit(
     """Play a queued move, and queue the moves from there: a deal for `later`, and the others for `now`."""
     node, move = tree.nodes[finder.nodes], item.move
     parent = tree.nodes[np.uint32(item.parent)]
+    if is_doomed(game, style, finder, tree.nodes, parent):
+        return GO_ON
     copy(node.score, parent.score)
     if is_pile_move(move):
         is_fresh, removed = _try_pile(game, style, finder, tree, parent, move, node)
@@ -104,8 +71,11 @@ def visit(
         is_fresh, removed = _try_move(game, style, finder, tree, parent, move, node)
     if not is_fresh:
         return GO_ON
-    node.parent, node.move = item.parent, move
     finder.left -= 1
+    purpose = EXIT if removed else purpose_of(game, parent.position, move)
+    node.parent, node.move, node.idle = item.parent, move, idle_after(parent.idle, purpose)
+    node.exit, node.doubt = finder.nodes if purpose == EXIT else parent.exit, HOPEFUL if move == DEAL else 0
+    node.goal = node.score.cost - item.promise if move == DEAL else parent.goal
     if removed:
         if is_won(game, node.position):
             return FOUND
@@ -114,18 +84,15 @@ def visit(
         assess(game, style, node.position, node.score)
     if move == DEAL and is_hopeless(game, style, finder, node.position):
         return GO_ON
-    if finder.positions >= finder.budget or halt[0]:
+    if must_halt(finder, halt):
         return HALTED
     expand(game, style, finder, item.face, item.origin, node, tree.items, tree.visits, now, later)
     return GO_ON
 
 
-@routine
-def is_hopeless(game: Game, style: Style, finder: Finder, position: Position) -> bool:
-    finder.digs.examined = 0
-    lost = is_dead_end(game, position, finder.digs, style.bound_effort, _ROOMY)
-    finder.positions += (finder.digs.examined + DIGS_PER_POSITION - 1) // DIGS_PER_POSITION
-    return lost
+@kernel
+def must_halt(finder: Finder, halt: Array) -> bool:
+    return bool(finder.positions >= finder.budget or halt[0])
 
 
 @kernel
@@ -147,10 +114,12 @@ def _try_pile(
     game: Game, style: Style, finder: Finder, tree: Tree, parent: Node, move: int, node: Node
 ) -> tuple[bool, bool]:
     copy(node.position, parent.position)
-    count, removed = play_pile(game, style, node.position, node.score, move, finder.moves)
-    node.length = parent.length + count
+    status = play_pile(game, style, node.position, node.score, move, finder.piles)
+    node.length = parent.length + finder.piles.length
+    if status in (STUCK, RUN_LEFT):
+        return status == RUN_LEFT, status == RUN_LEFT
     fits = fitting_columns(game, node.position, finder.row) if style.foresight else 0
-    return removed or is_new(tree.seen, finder.quota, node.score.key + scramble(fits)), removed
+    return is_new(tree.seen, finder.quota, node.score.key + scramble(fits)), False
 
 
 @routine
@@ -167,45 +136,65 @@ def expand(
     later: Queue,
 ) -> None:
     """Keep the newest node, and queue its moves."""
-    position, number, moves, priority = node.position, finder.nodes, finder.moves, _priority(style, node)
+    position, number, priority = node.position, finder.nodes, _priority(style, node, finder.trust)
     finder.nodes += 1
     finder.positions += 1
     count_visit(visits, finder.quota, face, origin)
     node.fits = fitting_columns(game, position, finder.row) if style.foresight else 0
-    count = legal_moves(game, position, moves) if style.every_move else promising_moves(game, position, moves)
-    if not style.width and node.length < style.size:  # A beam counts single shifts, and a line has only so much room.
-        count = add_pile_moves(game, position, moves, count)
+    count, can_gain = _list_moves(game, style, finder, node)
     for index in range(count):
-        move = moves[index]
+        move = finder.moves[index]
         if move == DEAL:
             cost, covers = deal_changes(game, style, position, node.score)
-            _fill(items[number], number, move, face ^ covers, face, 0)
-            queue.push(later, items, number, priority + cost)
+            is_weighed = weighs_deals(style, (position.undealt - 1) // game.columns)
+            _fill(items[number], number, move, face ^ covers, face, 0, UNKNOWN if is_weighed else 0)
+            queue.push(later, items, number, _priority(style, node, 0) + cost - style.optimism * is_weighed)
         elif finder.items < ITEMS_PER_NODE * style.size:
             card, change, next_face = card_of(move), -_REMOVAL_GAIN, face
             if is_shift(move):
-                if card == card_of(node.move):  # The parent has already offered this group's moves.
-                    continue
-                change = shift_cost(game, style, position, node.score, move)
-                if style.foresight:
-                    change -= style.foresight * count_bits(fits_after(game, position, finder.row, node.fits, move))
+                change = _cost_of(game, style, finder, node, move)
+                change += delay(style, node.idle, finder.purposes[index], can_gain)
                 next_face ^= face_term(game, card, position.below[card])
             bored = boredom(style, visits, finder.quota, next_face, origin)
-            _fill(items[finder.items], number, move, next_face, origin, bored)
+            _fill(items[finder.items], number, move, next_face, origin, bored, 0)
             queue.push(now, items, finder.items, priority + change + bored)
             finder.items += 1
 
 
 @kernel
-def _fill(item: Item, parent: int, move: int, face: int, origin: int, bored: int) -> None:
-    item.parent, item.move, item.face, item.origin, item.boredom = parent, move, face, origin, bored
+def _list_moves(game: Game, style: Style, finder: Finder, node: Node) -> tuple[int, bool]:
+    """Write the moves and their purposes. Return how many, and whether one of them gains."""
+    position, moves, kept, can_gain = node.position, finder.moves, 0, False
+    count = legal_moves(game, position, moves) if style.every_move else promising_moves(game, position, moves)
+    if style.moves_piles and node.length < style.size:  # A line has only so much room.
+        count = add_pile_moves(game, position, finder.piles, moves, count)
+    for index in range(count):
+        move = moves[index]
+        if not is_shift(move) or card_of(move) != card_of(node.move):  # The parent has offered that group's moves.
+            moves[kept], finder.purposes[kept] = move, purpose_of(game, position, move)
+            kept, can_gain = kept + 1, can_gain | (finder.purposes[kept] == GAIN)
+    return kept, can_gain
+
+
+@kernel
+def _cost_of(game: Game, style: Style, finder: Finder, node: Node, move: int) -> int:
+    if count_of(move) == SWAP:
+        return int(swap_cost(game, style, node.position, move) - style.foresight * count_bits(node.fits))
+    fits = fits_after(game, node.position, finder.row, node.fits, move) if style.foresight else 0
+    return int(shift_cost(game, style, node.position, node.score, move) - style.foresight * count_bits(fits))
+
+
+@kernel
+def _fill(item: Item, parent: int, move: int, face: int, origin: int, bored: int, promise: int) -> None:
+    item.parent, item.move, item.face, item.origin = parent, move, face, origin
+    item.boredom, item.promise = bored, promise
 
 
 @kernel
 def latest_priority(style: Style, finder: Finder, tree: Tree) -> int:
-    return _priority(style, tree.nodes[max(finder.nodes - 1, 0)])
+    return _priority(style, tree.nodes[max(finder.nodes - 1, 0)], 0)
 
 
 @kernel
-def _priority(style: Style, node: Node) -> int:
-    return int(node.score.cost + ((node.length * style.step) >> 4))
+def _priority(style: Style, node: Node, trust: int) -> int:
+    return int(node.score.cost + (((node.goal - node.score.cost) * trust + node.length * style.step) >> 4))

@@ -11,6 +11,7 @@ import numpy as np
 
 from solver.engine.core.jit import Array
 from solver.engine.core.links import Lies
+from solver.engine.core.packing import count_kinds
 from solver.engine.core.presets import nearest_preset
 from solver.engine.finder.evaluation import LOADS, STYLE
 from solver.game.rules import Rules
@@ -30,6 +31,10 @@ SPREADS = {
     **{"load_floor": 3, "load_parent": 4, "load_break": 4, "load_hidden": 3, "load_king": 6},
     **{"bend": 40, "knee": 8, "space": 12},
 }
+_NEVER_NEGATIVE = (
+    *("face_boredom", "origin_boredom", "hurry", "idleness"),
+    *("optimism", "trust", "lift_gain", "join_gain", "space_gain"),
+)
 _RANK = (np.arange(16) - 7) / 6
 _KING, _ACE = np.arange(16) == 13, np.arange(16) == 1
 _EXACT, _KIND_ONLY = 0xFFFFFF, 0xFF
@@ -57,16 +62,22 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
     coarse = shake.random() < w["coarse"] if attempt else w["coarse"] > 0.5
     styles["detail"] = _EXACT
     styles["detail"][0, : 16 * Lies.ON_HIGHER] = _KIND_ONLY if coarse else _EXACT
-    styles["step"], styles["foresight"] = w["step"], w["foresight"]
-    styles["face_boredom"], styles["origin_boredom"] = max(w["face_boredom"], 0), max(w["origin_boredom"], 0)
+    # Most lines come from the smallest attempts, so those pay more for each move.
+    styles["step"], styles["foresight"] = w["step"] + w["thrift"] / max(growth, 1), w["foresight"]
+    for name in _NEVER_NEGATIVE:
+        styles[name] = max(w[name], 0)
     # Splitting a group is slow and rarely needed, but some deals can be won in no other way.
     styles["every_move"] = attempt >= w["first_split"] and attempt % 2 == 1
+    # A beam counts single shifts, and where any suits make a group, every pile is one.
+    styles["moves_piles"] = not w["width"] and count_kinds(rules, rules.group) > 1
     styles["bound_effort"] = w["bound_effort"] * pruning
 
     quota, stages = _quotas(rules, w)
     growth = min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum())
     styles["quota"], styles["width"] = quota * growth + 2, math.ceil(w["width"] * growth)
     styles["size"] = styles["quota"][0, stages].sum() + 2
+    # Looking ahead takes several positions' time for each deal, which a small search never wins back.
+    styles["lookahead"] = w["lookahead"] * (styles["size"] >= w["lookahead_from"])
     return styles
 
 

@@ -39,8 +39,9 @@ Four shortcuts each allow more, never less:
 from typing import TypeAlias
 
 import numpy as np
+from numpy import uint64
 
-from solver.engine.core.intrinsics import LANES, copy, lowest_bit, scale, scramble
+from solver.engine.core.intrinsics import LANES, columns_among, copy, lowest_bit, scale, scramble
 from solver.engine.core.jit import Array, Record, fields, kernel, routine
 from solver.engine.core.position import ACE, FLOOR, POSITION, Game, Position, continues, face_up, rank
 
@@ -52,6 +53,7 @@ EVERY_SUIT = 0x0001_0001_0001_0001  # Sets of cards have a bit for each loose_va
 Dig: TypeAlias = Record
 DIG = fields(
     anchor=(np.uint8, LANES),  # by column, and then the covers
+    value=(np.uint8, LANES),  # of each anchor
     slack=(np.int8, LANES),  # by rank
     lifted=(np.int64, 2),  # a bit for each card that was an anchor
     costly=(np.int64, 2),  # those of them that were not easy; these name the dig
@@ -101,7 +103,7 @@ def start(game: Game, position: Position, digs: Digs) -> None:
     dig.lifted[0] = dig.lifted[1] = dig.costly[0] = dig.costly[1] = 0
     dig.loose = dig.moved = dig.bare = dig.linked = dig.spare = dig.slack_ranks = dig.easy = dig.covered = 0
     for index in range(LANES):
-        dig.slack[index] = dig.kings[index & 3] = 0
+        dig.value[index] = dig.slack[index] = dig.kings[index & 3] = 0
     for column in range(game.columns):
         _uncover(game, position, dig, column, position.top[column])
 
@@ -109,7 +111,7 @@ def start(game: Game, position: Position, digs: Digs) -> None:
 @kernel
 def draft(digs: Digs) -> Dig:
     """The place for a dig that is not listed yet."""
-    return digs.all[digs.count]
+    return digs.all[uint64(digs.count)]
 
 
 @routine
@@ -201,8 +203,8 @@ def _take_easy_steps(game: Game, digs: Digs, dig: Dig) -> int:
         cards, finished = _movable_cards(dig), _finished_kings(game, dig)
         if finished and _release_kings(dig, finished >> game.king):
             continue
-        columns = _columns_among(game, digs, dig, cards)
-        easy = (columns & dig.easy) | (_columns_among(game, digs, dig, finished) if finished else 0)
+        columns = _columns_among(dig, cards)
+        easy = (columns & dig.easy) | (_columns_among(dig, finished) if finished else 0)
         if not easy:
             return columns
         while easy:
@@ -260,29 +262,44 @@ def _release_kings(dig: Dig, suits: int) -> bool:
 
 
 @kernel
-def _columns_among(game: Game, digs: Digs, dig: Dig, cards: int) -> int:
-    columns = 0
-    for column in range(digs.anchors):
-        columns |= ((cards >> game.loose_value[dig.anchor[column]]) & 1) << column
-    return int(columns & ~dig.covered)
+def _columns_among(dig: Dig, cards: int) -> int:
+    return int(columns_among(dig.value, cards) & ~dig.covered)
+
+
+@kernel
+def set_anchor(game: Game, dig: Dig, column: int, card: int) -> None:
+    dig.anchor[uint64(column)], dig.value[uint64(column)] = card, game.loose_value[card]
 
 
 @kernel
 def lift(game: Game, digs: Digs, dig: Dig, column: int) -> None:
     """Make an anchor loose."""
-    card = dig.anchor[column]
+    card = dig.anchor[uint64(column)]
     _include(dig.lifted, card)
+    _loosen(game, dig, card)
+    if column < game.columns:
+        _uncover(game, digs.position, dig, column, face_up(digs.position.below[card]))
+    else:
+        set_anchor(game, dig, column, FLOOR)
+        dig.covered &= ~(1 << (column - game.columns))
+        hold_down(dig, digs.holds[column - game.columns], -1)
+
+
+@kernel
+def _loosen(game: Game, dig: Dig, card: int) -> None:
     dig.loose |= 1 << game.loose_value[card]
     dig.moved |= 1 << game.loose_value[card]
     dig.linked |= (1 << game.loose_value[card]) & (dig.bare >> 1)
     dig.kings[game.loose_value[card] >> 4] += rank(card) == game.king
     add_slack(dig, rank(card), -1)
-    if column < game.columns:
-        _uncover(game, digs.position, dig, column, face_up(digs.position.below[card]))
-    else:
-        dig.anchor[column] = FLOOR
-        dig.covered &= ~(1 << (column - game.columns))
-        hold_down(dig, digs.holds[column - game.columns], -1)
+
+
+@kernel
+def add_loose(game: Game, dig: Dig, card: int) -> None:
+    """Count a card that the dig's position lacks as loose, and bare."""
+    _loosen(game, dig, card)
+    add_slack(dig, rank(card) - 1, 1)
+    dig.bare |= 1 << game.loose_value[card]
 
 
 @kernel
@@ -307,13 +324,13 @@ def _uncover(game: Game, position: Position, dig: Dig, column: int, card: int) -
             dig.linked |= 1 << game.loose_value[card]
             card = position.below[card]
     link = position.below[card]
-    dig.anchor[column] = card
+    set_anchor(game, dig, column, card)
     dig.easy = _with_bit(dig.easy, column, (link == FLOOR) | (rank(link) == rank(card) + 1))
 
 
 @kernel
 def add_slack(dig: Dig, of_rank: int, change: int) -> None:
-    before = dig.slack[of_rank]
-    dig.slack[of_rank] = before + change
+    before = dig.slack[uint64(of_rank)]
+    dig.slack[uint64(of_rank)] = before + change
     dig.spare += min(before + change, 0) - min(before, 0)
     dig.slack_ranks = _with_bit(dig.slack_ranks, of_rank, before + change > 0)

@@ -46,6 +46,7 @@ from solver.engine.prover.deadend import (
     hold_down,
     is_dead_end,
     lift,
+    set_anchor,
     start,
 )
 
@@ -78,13 +79,17 @@ def is_lost(game: Game, position: Position, work: Crossing, effort: int) -> bool
     return is_dead_end(game, position, work.after, effort, game.columns)
 
 
-@routine
+@kernel
 def _is_lost_at_last_row(game: Game, position: Position, work: Crossing, effort: int) -> bool:
-    before, after = work.before, work.after
     work.limit = examined(work) + effort
-    start(game, position, before)
-    if not gets_stuck(game, before, effort, game.columns):
-        return False
+    start(game, position, work.before)
+    return gets_stuck(game, work.before, effort, game.columns) and row_is_fatal(game, work)
+
+
+@routine
+def row_is_fatal(game: Game, work: Crossing) -> bool:
+    """Whether the row leaves every dig stuck that is listed `before` it."""
+    before, after, position = work.before, work.after, work.before.position
     copy(after.position, position)
     after.anchors, after.count = game.columns + position.undealt, 0
     card = position.stock
@@ -92,13 +97,13 @@ def _is_lost_at_last_row(game: Game, position: Position, work: Crossing, effort:
         work.row[column], card = card, position.below[card]
         after.holds[column].head = after.holds[column].top = 0
     left = before.count
-    while left and _row_is_fatal(game, work, before.all[left - 1]):
+    while left and _is_fatal_to(game, work, before.all[left - 1]):
         left -= 1
     return bool(left == 0)
 
 
 @kernel
-def _row_is_fatal(game: Game, work: Crossing, dig: Dig) -> bool:
+def _is_fatal_to(game: Game, work: Crossing, dig: Dig) -> bool:
     """Try the holds depth first. Those of `column` and the columns before it are chosen, and the rest hold nothing."""
     after, column = work.after, -1
     if after.count > MAX_DIGS // 2:
@@ -127,7 +132,8 @@ def _deal(game: Game, work: Crossing, before: Dig) -> bool:
     if dig.spare < 0:
         return False
     for column in range(after.position.undealt):
-        dig.anchor[game.columns + column] = card = work.row[column]
+        card = work.row[column]
+        set_anchor(game, dig, game.columns + column, card)
         dig.covered |= 1 << column
         dig.bare |= 1 << game.loose_value[card]
         add_slack(dig, rank(card) - 1, 1)
