@@ -17,7 +17,7 @@ MAY_IMPORT = {
     "engine.core": {"game"},
     "engine.prover": {"game", "engine.core"},
     "engine.finder": {"game", "engine.core", "engine.prover"},
-    "engine.sets": {"game", "engine.core"},
+    "engine.sets": {"game", "engine.core", "engine.prover"},
     "engine.lines": {"game", "engine.core", "engine.finder"},
     "engine.grading": {"game", "engine.core"},
     "engine.outcome": PLAIN,

@@ -43,10 +43,10 @@ class Shares(NamedTuple):
     sets: float = 0
 
 
-_WITH_SETS = (Shares(0, 0.3, 0), Shares(30_000, 0.4, 1), Shares(150_000, 0.5, 1.5), Shares(600_000, 0.8, 3))
+_WITH_SETS = (Shares(0, 0.1, 0), Shares(30_000, 0.02, 2), Shares(150_000, 0.02, 3.5), Shares(600_000, 0.02, 6))
 _WITHOUT_CUTS = (Shares(0, 0.02, 4.0),)  # The sets do far better than the prover does without its cuts.
 # Two decks are hardly ever lost from the start, and seldom proved lost before the last row.
-_BY_ROWS_LEFT = ((Shares(0, 0.4),), (Shares(0, 0.05), Shares(300_000, 0.5)), (Shares(0, 0.01),))
+_BY_ROWS_LEFT = ((Shares(0, 0.4),), (Shares(0, 0.05), Shares(300_000, 0.5)), (Shares(0, 0.03),))
 
 
 def attempt_growth(number: int) -> float:

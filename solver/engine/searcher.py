@@ -161,7 +161,7 @@ def _compile(with_sets: bool) -> None:
     with resources.ledger.account() as account, resources.halt_flag() as halt:
         Proof(resources.game, root, True, Share(account, resources.prover_bytes), resources.check).compile()
         if with_sets:
-            Exploration(resources.game, root, Share(account, resources.sets_bytes), halt).compile()
+            Exploration(resources.game, root, False, Share(account, resources.sets_bytes), halt).compile()
     line = tidy(resources.game, root, pack_line(()), lambda: True)
     position_after(resources.game, root, line)
     unpack_line(line)

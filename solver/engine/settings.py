@@ -8,7 +8,7 @@ from solver.game.numbers import whole_number
 from solver.game.rules import Rules
 
 # For a deal of a batch. Sets settle ever more deals of one deck, and without suits a win comes soon or not at all.
-ONE_DECK_BUDGET, TWO_DECK_BUDGET, SUITLESS_BUDGET = 10_000_000, 5_000_000, 2_000_000
+ONE_DECK_BUDGET, TWO_DECK_BUDGET, SUITLESS_BUDGET = 10_000_000, 5_000_000, 3_000_000
 SINGLE_BUDGET = 200_000_000  # a minute or two's worth
 ONE_DECK_RUNS = 4
 MAX_BUDGET = 10**15

@@ -98,7 +98,7 @@ class Searches:
     def _explore(self, positions: int, allowed: int) -> Result:
         resources, spent = self._resources, 0
         sets = self._exploration = self._exploration or Exploration(
-            resources.game, self._root, self._sets_memory, self._halt
+            resources.game, self._root, resources.settings.pruning, self._sets_memory, self._halt
         )
         self._sets_owed += positions
         while sets.status == PAUSED and self._sets_owed > 0 and spent < allowed:

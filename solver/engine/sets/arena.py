@@ -19,8 +19,8 @@ _WORTH_COLLECTING = 0.7  # If more of the arena than this is still needed, the s
 class Arena:
     def __init__(self, game: Game, diagrams: Diagrams, memory: Share, halt: Array) -> None:
         self._diagrams, self._memory, self._halt = diagrams, memory, halt
-        self.words = memory.empty(min(_FIRST_WORDS, self._most_words), EDGE)
         self._index, self._memos = memory.zeros(_FIRST_INDEX, ENTRY), memory.zeros(_FEWEST_MEMOS, MEMO)
+        self.words = memory.empty(min(_FIRST_WORDS, self._most_words, memory.room // EDGE.itemsize), EDGE)
         self._collected_at = -1
         diagrams["king"], diagrams["halt"], diagrams["words"] = game["king"], halt.ctypes.data, END + HEADER
         diagrams["group_mates"] = _mates(game["group_value"])[1 << np.arange(SLOTS)]

@@ -59,6 +59,7 @@ UNKNOWN = -1
 Memo: TypeAlias = Record
 MEMO = fields(node=np.int32, operation=np.int32, argument=np.int32, result=np.int32)
 UNITE, MEETS, FLOORS, LEAVING, UNFINISHED, CLOSE, STEP, LIFT, MOVED, PILE, LANDING, ROW, REMOVAL = range(1, 14)
+BURIALS, COUNT, AMONG = range(14, 17)
 RUNNING, OUT_OF_WORK, OUT_OF_ROOM, TOO_WIDE = range(4)
 _MAX_DRAFTS = 2**16 - 1
 _CALL_WORK = 6  # against 1 for each edge
@@ -142,7 +143,7 @@ def remember(diagrams: Diagrams, operation: int, members: Set, argument: int, re
 @kernel
 def _memo_for(diagrams: Diagrams, operation: int, members: Set, argument: int) -> Memo:
     """The memos of nodes that were made together lie together."""
-    start = scale(scramble((argument << 4) | operation), diagrams.memos_size)
+    start = scale(scramble((argument << 5) | operation), diagrams.memos_size)
     return _memo_at(diagrams.memos, (start + (members >> 3)) & (diagrams.memos_size - 1))
 
 

@@ -22,12 +22,13 @@ _SAMPLES = 64
 class Exploration:
     """Raising `halt` ends a call early."""
 
-    def __init__(self, game: Game, root: Position, memory: Share, halt: Array) -> None:
+    def __init__(self, game: Game, root: Position, pruning: bool, memory: Share, halt: Array) -> None:
         self.status = PAUSED
         self.expanded = 0  # faces
         self._game, self._memory = game, memory
         self._search, self._samples = memory.zeros(1, (np.record, SEARCH))[0], np.zeros(_SAMPLES, POSITION)
         self._diagrams = self._search["table"]["diagrams"]
+        self._search["pruning"] = pruning
         self._graph = Graph(
             memory.empty(_FIRST_FACES, FACE_ENTRY),
             memory.zeros(2 * _FIRST_FACES, np.int32),

@@ -132,9 +132,14 @@ def runs_of(face: Face) -> int:
 
 
 @kernel
+def undealt_at(game: Game, layout: Layout, face: Face) -> int:
+    return int(max(layout.root.undealt - rows_of(face) * game.columns, 0))
+
+
+@kernel
 def reach_of(game: Game, layout: Layout, face: Face) -> int:
     """How many columns the next row reaches."""
-    return int(min(max(layout.root.undealt - rows_of(face) * game.columns, 0), game.columns))
+    return int(min(undealt_at(game, layout, face), game.columns))
 
 
 @kernel
@@ -186,8 +191,8 @@ def _label(labels: Array, card: int, link: int, live: bool) -> None:
 def build_position(game: Game, layout: Layout, face: Face, labels: Array, position: Position) -> None:
     """The inverse of `describe`. Piles on floors that have no name take the leftmost of those."""
     copy(position, layout.root)
-    dealt = min(rows_of(face) * game.columns, layout.root.undealt)
-    position.stock, position.undealt = layout.stock[dealt], layout.root.undealt - dealt
+    position.undealt = undealt_at(game, layout, face)
+    position.stock = layout.stock[layout.root.undealt - position.undealt]
     for column in range(game.columns):
         position.top[column] = position.head[column] = FLOOR
     column = reach_of(game, layout, face)

@@ -1,7 +1,7 @@
 """The search over faces: close the set that has come to a face, and pass on all that its exits lead to.
 
 Exits cannot be taken back, so faces are taken in an order that meets each just once. When none is left, every position
-that play can reach is in some face's set.
+that play can reach is in some face's set, unless `pruning` lets hopeless.py drop it.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -16,6 +16,7 @@ from solver.engine.core.status import FULL, LOST, PAUSED, WON
 from solver.engine.sets.diagrams import EMPTY, END, RUNNING, Set, topped, unite
 from solver.engine.sets.exits import MAX_ARRIVALS, TABLE, context_of, list_arrivals
 from solver.engine.sets.faces import RANKS, Face, anchor_of, build_position, describe, rows_of, runs_of
+from solver.engine.sets.hopeless import SIEVE, close_hopeful
 from solver.engine.sets.labels import SLOTS
 from solver.engine.sets.samples import write_tidiest
 from solver.engine.sets.shifts import close
@@ -29,6 +30,7 @@ ARC = fields(source=np.int32, previous=np.int32)  # a face that passed something
 
 Search: TypeAlias = Record
 SEARCH = fields(
+    pruning=np.bool_,
     face_count=np.int64,
     arc_count=np.int64,
     expanded=np.int64,
@@ -36,6 +38,7 @@ SEARCH = fields(
     queue=queue.QUEUE,
     labels=(np.int64, RANKS),
     table=TABLE,
+    sieve=SIEVE,
 )
 
 
@@ -63,7 +66,8 @@ def advance(game: Game, search: Search, samples: Array, entries: Array, index: A
         if diagrams.stop == RUNNING:
             queue.pop(search.queue, entries)
             search.expanded += 1
-        if diagrams.stop == RUNNING or not search.sample_count:  # A face that takes long is worth a look meanwhile.
+        # A face that takes long is worth a look meanwhile.
+        if entry.members != EMPTY and (diagrams.stop == RUNNING or not search.sample_count):
             write_tidiest(diagrams, entry.members, search.labels)
             build_position(game, search.table.layout, entry.face, search.labels, samples[search.sample_count])
             search.sample_count += 1
@@ -84,7 +88,10 @@ def _plant_root(game: Game, search: Search, graph: Graph) -> None:
 def _expand(game: Game, search: Search, graph: Graph, entry: FaceEntry) -> None:
     """If the diagrams stop half way, this does no harm when it is done again."""
     table, number = search.table, graph.index[index_slot(graph, entry.face)] - 1
-    closed = close(table.diagrams, entry.members, context_of(game, table, entry.face))
+    if search.pruning:
+        closed = close_hopeful(game, table, search.sieve, entry.face, entry.members)
+    else:
+        closed = close(table.diagrams, entry.members, context_of(game, table, entry.face))
     if table.diagrams.stop == RUNNING:
         entry.members = closed
         list_arrivals(game, table, entry.face, closed)

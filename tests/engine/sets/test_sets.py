@@ -13,12 +13,12 @@ from solver.engine.core.memory import Ledger, Share
 from solver.engine.core.packing import pack_board, pack_rules, unpack_board, unpack_line
 from solver.engine.core.status import FULL, LOST, PAUSED, WON
 from solver.engine.searcher import Searcher
-from solver.engine.sets.diagrams import END, HEADER, NODE
+from solver.engine.sets.diagrams import EMPTY, END, HEADER, NODE
 from solver.engine.sets.exploration import Exploration
 from solver.game.referee import is_won, legal_moves, play, replay
 from tests.support.backwards import play_backwards
 from tests.support.games import small_board, small_rules
-from tests.support.known import FIXTURES
+from tests.support.known import FIXTURES, hard_wins
 from tests.support.oracle import reachable, tiny_board
 
 NO_MOVES = np.zeros(0, np.int32)
@@ -31,10 +31,10 @@ def explore():
     with LEDGER.account() as account:
         memory = Share(account)
 
-        def run(board, step=10**8, limit=1 << 30, halted=False, most=10**7):
+        def run(board, step=10**8, limit=1 << 30, halted=False, most=10**7, pruning=False):
             memory.free_all()
             memory.limit = limit
-            sets = Exploration(pack_rules(board.rules), pack_board(board), memory, np.array([halted]))
+            sets = Exploration(pack_rules(board.rules), pack_board(board), pruning, memory, np.array([halted]))
             samples, slice_size = [], step
             while sets.status == PAUSED and sets.positions < most:
                 before = sets.expanded
@@ -101,32 +101,61 @@ def test_tiny_games_have_the_referees_positions(explore):
 
 
 @pytest.mark.slow
-def test_small_games_agree_with_the_unpruned_prover(explore):
-    rng, tally = random.Random(12), Counter()
+@pytest.mark.parametrize("pruning", [False, True])
+def test_small_games_agree_with_the_unpruned_prover(explore, pruning):
+    rng, tally, cut = random.Random(12 + pruning), Counter(), 0
     while tally.total() < 1000:
         rules = small_rules(rng)
         if not has_few_runs(rules) or rules.cards > 20:
             continue
         prover = Searcher(rules, solver.Settings(budget=30_000, engine="dfs", pruning=False))
         for board in (wander(rng, small_board(rng, rules)) for _ in range(5)):
-            truth, (sets, samples) = prover.solve(board).verdict, explore(board, step=20_000, most=20_000)
+            truth, (sets, samples) = prover.solve(board).verdict, explore(board, 20_000, most=20_000, pruning=pruning)
             if truth is not solver.Verdict.UNKNOWN and sets.status != PAUSED:
                 assert sets.status == (WON if truth is solver.Verdict.WINNABLE else LOST), board
-                assert is_won(line_to(sets, board, samples[-1])) == (sets.status == WON)
+                assert not samples or is_won(line_to(sets, board, samples[-1])) == (sets.status == WON)
                 tally[truth] += 1
+                cut += EMPTY in sets.sets
     assert min(tally.values()) > 150
+    assert cut > 200 if pruning else cut == 0
 
 
 @pytest.mark.slow
 def test_positions_that_were_reached_backwards_from_a_win_are_won(explore):
     rng, tried = random.Random(13), 0
-    while tried < 300:
+    while tried < 600:
         rules = small_rules(rng)
         if has_few_runs(rules) and rules.cards <= 16:
             board, _ = play_backwards(rng, rules, 200)
-            sets, samples = explore(board)
+            sets, samples = explore(board, pruning=tried % 3 > 0)
             assert is_won(line_to(sets, board, samples[-1])), board
             tried += 1
+
+
+@pytest.mark.slow
+def test_no_burial_on_the_line_of_a_hard_deal_is_dropped(explore):
+    tried = 0
+    for board, moves in hard_wins():
+        for move in moves:
+            if len(board.stock) < board.rules.columns and not is_reversible(board, move):
+                assert explore(board, step=1000, most=1, pruning=True)[0].sets[0] != EMPTY, board
+                tried += 1
+            board = play(board, move)
+    assert tried > 500
+
+
+def is_reversible(board, move):
+    if not isinstance(move, solver.Shift):
+        return False
+    *_, under, card = None, *board.columns[move.source][: len(board.columns[move.source]) - move.count + 1]
+    return under is None or under.rank == card.rank + 1
+
+
+def test_dropping_hopeless_members_shortens_a_proof(explore):
+    board = solver.deal("wisp", 2_000_006_028)
+    pruned = explore(board, step=100_000, pruning=True)[0]
+    status, positions = pruned.status, pruned.positions
+    assert (status, explore(board, step=100_000, most=3 * positions)[0].status) == (LOST, PAUSED)
 
 
 def test_lost_wisp_deals_have_their_known_positions(explore):
