@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
 SPIDERSOLVE = (sys.executable, "-m", "solver")
-FRESH_SEED = 2_000_000_001  # Nothing was tuned on seeds from here on.
+FRESH_SEED = 4_000_000_001  # Nothing was tuned on seeds from here on.
 # Left to itself, Dask listens on every interface.
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
