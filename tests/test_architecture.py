@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "engine.prover": {"game", "engine.core"},
     "engine.finder": {"game", "engine.core", "engine.prover"},
     "engine.sets": {"game", "engine.core", "engine.prover"},
-    "engine.lines": {"game", "engine.core", "engine.finder"},
+    "engine.lines": {"game", "engine.core", "engine.prover", "engine.finder"},
     "engine.grading": {"game", "engine.core"},
     "engine.outcome": PLAIN,
     "engine.blind": {*PLAIN, "engine.core", "engine.outcome"},

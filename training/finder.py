@@ -12,10 +12,12 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from solver.engine.core.packing import pack_rules
+from solver.engine.core.memory import Ledger, Share
+from solver.engine.core.packing import count_kinds, pack_rules
 from solver.engine.core.shuffle import deal_positions
 from solver.engine.finder import styles
 from solver.engine.finder.attempts import Attempts, Workspace
+from solver.engine.lines.shorten import FITTED_SIZE, Attempt, beam_style, length, run_beam
 from solver.engine.schedule import attempt_growth
 from solver.engine.searcher import Searcher
 from solver.engine.settings import Settings
@@ -26,9 +28,15 @@ FIRST_SEED = 5_000_000
 PAIRS = 12  # of opposite trials in a generation
 QUOTAS = [f"quota_{rows}" for rows in range(6)]
 QUOTA_STEP = 0.2  # as a share
+LONG_BY_SUITS = {1: 0, 2: 10, 4: 45}  # moves more than cards, in a line that counts as a failure
 MOVE_COST = 0.004  # One move more is as bad as this share of work more.
 STEPS = {
-    "short": {**styles.SPREADS, "step": 60, "foresight": 10},
+    "short": {
+        **styles.SPREADS,
+        **{"step": 90, "step_slope": 30, "foresight": 12, "face_boredom": 10, "origin_boredom": 6},
+        **{"ready_gain": 8, "opening_gain": 10, "reordering": 15},
+        **{"deals": 0.25, "depth": 1.2, "last_depth": 3},
+    },
     "win": {
         **styles.SPREADS,
         **{"step": 60, "foresight": 10, "shake": 0.3, "face_boredom": 35, "origin_boredom": 20},
@@ -52,11 +60,11 @@ RECIPES = {
     ("spider", "win"): Recipe(30, 30, 80_000, 6_000),
     ("spider-2", "win"): Recipe(30, 50, 10_000, 20_000),
     ("tarantula-colour", "win"): Recipe(30, 14, 40_000, 4_000),
-    ("wisp", "short"): Recipe(50, 4, 20_000, 2_000),
-    ("tarantula", "short"): Recipe(70, 3, 30_000, 2_000),
-    ("spider", "short"): Recipe(50, 2, 120_000, 2_000),
-    ("spider-2", "short"): Recipe(70, 3, 30_000, 2_000),
-    ("tarantula-colour", "short"): Recipe(30, 2, 60_000, 2_000),
+    ("wisp", "short"): Recipe(45, 3, FITTED_SIZE, 600),
+    ("tarantula", "short"): Recipe(50, 2, FITTED_SIZE, 600),
+    ("spider", "short"): Recipe(50, 3, FITTED_SIZE, 600),
+    ("spider-2", "short"): Recipe(60, 3, FITTED_SIZE, 2_000),
+    ("tarantula-colour", "short"): Recipe(30, 2, FITTED_SIZE, 300),
 }
 
 
@@ -65,7 +73,8 @@ class Trials:
 
     def __init__(self, rules, cap):
         self.rules, self.cap = rules, cap
-        self.workspace = Workspace(pack_rules(rules), styles.LARGEST_SIZE, np.zeros(1, bool))
+        self.halt, self.ledger = np.zeros(1, bool), Ledger(Settings().memory)
+        self.workspace = Workspace(pack_rules(rules), styles.LARGEST_SIZE, self.halt)
 
     def win(self, weights, roots):
         """The logarithm of the work to win, and a little for each move. A failure counts as twice the cap."""
@@ -73,18 +82,17 @@ class Trials:
         while size < 3 * self.cap:  # Cramped deals leave most of a quota unused.
             attempts.append(styles.make_style(self.rules, weights, len(attempts), attempt_growth(len(attempts))))
             size += attempts[-1]["size"][0]
-        results = self.search(np.concatenate(attempts), roots)
+        results = (self.workspace.try_one(Attempts(np.concatenate(attempts)), self.cap, root) for root in roots)
         failure = np.log(2 * self.cap) + MOVE_COST * 3 * self.rules.cards
         return np.array([failure if line is None else np.log(work) + MOVE_COST * len(line) for work, line in results])
 
     def short(self, weights, roots):
         """The length of one attempt's line. A failure counts as a long one."""
-        style = styles.sized_style(self.rules, weights, 0, self.cap)
-        long = 1.3 * self.rules.cards + 30 * self.rules.suits_matter
-        return np.array([long if line is None else min(len(line), long) for _, line in self.search(style, roots)])
-
-    def search(self, attempts, roots):
-        return (self.workspace.try_one(Attempts(attempts), self.cap, root) for root in roots)
+        style = beam_style(self.rules, weights, Attempt(0, self.cap), self.rules.cards - sum(self.rules.depths))
+        long = self.rules.cards + LONG_BY_SUITS[count_kinds(self.rules, self.rules.run)]
+        with self.ledger.account() as account:
+            lines = [run_beam(self.rules, style, root, long, Share(account), self.halt) for root in roots]
+        return np.array([length(line) or long for line in lines])
 
 
 def moved(weights, steps, direction):

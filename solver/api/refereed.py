@@ -34,7 +34,7 @@ def solve_with(
     moves = searcher.tidy(board, outcome.moves, perf_counter() - started)
     seconds = perf_counter() - started
     solution = Solution(board, outcome.verdict, refereed_win(board, moves), outcome.positions, seconds)
-    return shortened(searcher, solution, shorten)
+    return shortened(searcher, solution, shorten, jobs)
 
 
 def solve_batch(searcher: "Searcher", batch: "Batch", shorten: int = 0) -> list[Solution]:
@@ -63,11 +63,11 @@ def refereed_wins(rules: Rules, answers: list[Answer]) -> list[bytes]:
     return winning_steps(rules, [answer.piles for answer in answers], [answer.moves for answer in answers])
 
 
-def shortened(searcher: "Searcher", won: Solution, positions: int) -> Solution:
+def shortened(searcher: "Searcher", won: Solution, positions: int, jobs: int = 1) -> Solution:
     if not positions or won.verdict is not Verdict.WINNABLE:
         return won
     started = perf_counter()
-    moves = searcher.shorten(won.board, won.moves, positions, won.seconds)
+    moves = searcher.shorten(won.board, won.moves, positions, won.seconds, jobs)
     return replace(won, steps=refereed_win(won.board, moves), seconds=won.seconds + perf_counter() - started)
 
 

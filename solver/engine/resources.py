@@ -1,8 +1,9 @@
 """What all the deals of one searcher share: the game, the schedule, the memory, and the order to stop."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import local
+from threading import TIMEOUT_MAX, Timer, local
 
 import numpy as np
 
@@ -48,14 +49,18 @@ class Resources:
             raise Stopped
 
     @contextmanager
-    def halt_flag(self) -> Iterator[Array]:
-        """A flag for one deal's kernels to watch. `stop` raises it, and so may the deal."""
+    def halt_flag(self, seconds: float = math.inf) -> Iterator[Array]:
+        """A flag for one deal's kernels to watch. It rises after those seconds, or on `stop`, or by the deal's hand."""
         flag = np.zeros(1, np.bool_)
         self._flags[id(flag)] = flag
+        alarm = Timer(seconds, flag.fill, [True])
         try:
             self.check()
+            if seconds < TIMEOUT_MAX:
+                alarm.start()
             yield flag
         finally:
+            alarm.cancel()
             del self._flags[id(flag)]
 
     @property

@@ -3,8 +3,9 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 
 import numpy as np
@@ -15,8 +16,8 @@ from solver.engine.core.packing import pack_board, pack_line, unpack_line, unpac
 from solver.engine.core.position import POSITION, Position
 from solver.engine.core.shuffle import deal_positions, fresh_positions
 from solver.engine.finder.attempts import NO_LINE
-from solver.engine.lines.shorten import shorten, shortening_size
-from solver.engine.lines.tidy import position_after, tidy, tidy_each, untangle, wanders
+from solver.engine.lines.shorten import Attempt, improve, length, rounds
+from solver.engine.lines.tidy import tidy, tidy_each, untangle, wanders
 from solver.engine.outcome import Answer, Outcome, Outcomes
 from solver.engine.prover.proof import Proof
 from solver.engine.resources import Resources
@@ -95,15 +96,25 @@ class Searcher:
         return unpack_line(tidy(self._resources.game, pack_board(board), pack_line(moves), in_time))
 
     def shorten(
-        self, board: Board, moves: tuple[Move, ...], positions: int, seconds_used: float = 0
+        self, board: Board, moves: tuple[Move, ...], positions: int, seconds_used: float = 0, jobs: int = 1
     ) -> tuple[Move, ...]:
         """The shortest win that a search of that many positions finds, which may be the one given."""
-        resources, root = self._resources, pack_board(board)
-        with resources.ledger.account() as account, resources.halt_flag() as halt:
+        resources, root, in_time = self._resources, pack_board(board), self._timer(seconds_used)
+        best = tidy(resources.game, root, pack_line(moves), in_time)
+        seconds_left = (resources.settings.time_limit or math.inf) - seconds_used
+        with resources.halt_flag(seconds_left) as halt, ThreadPoolExecutor(jobs) as pool:
+            for attempts in rounds(positions):
+                if not in_time():
+                    break
+                best = min(pool.map(partial(self._improve, root, best, halt), attempts), key=length)
+        resources.check()
+        return unpack_line(best)
+
+    def _improve(self, root: Position, best: Array, halt: Array, attempt: Attempt) -> Array:
+        with self._resources.ledger.account() as account:
             while True:
-                with suppress(Evicted), resources.workspace(shortening_size(positions), account, halt) as workspace:
-                    in_time = self._timer(seconds_used)
-                    return unpack_line(shorten(resources.rules, root, pack_line(moves), positions, workspace, in_time))
+                with suppress(Evicted):
+                    return improve(self.rules, root, best, attempt, Share(account), halt)
 
     def _open(self, roots: Array) -> tuple[Array, Array, Array]:
         """Play the schedule's opening on each deal, with the results of `Workspace.try_each`."""
@@ -162,6 +173,5 @@ def _compile(with_sets: bool) -> None:
         Proof(resources.game, root, True, Share(account, resources.prover_bytes), resources.check).compile()
         if with_sets:
             Exploration(resources.game, root, False, Share(account, resources.sets_bytes), halt).compile()
-    line = tidy(resources.game, root, pack_line(()), lambda: True)
-    position_after(resources.game, root, line)
-    unpack_line(line)
+        line = tidy(resources.game, root, pack_line(()), lambda: True)
+        unpack_line(improve(rules, root, line, Attempt(0, 1), Share(account), halt))

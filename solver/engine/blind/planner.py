@@ -14,9 +14,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy import uint64
 
-from solver.engine.blind import heap
 from solver.engine.blind.network import DEAL_NOW, LOGIT, PLAY_ON, Judge, evaluate
 from solver.engine.blind.view import VEIL, VIEW, View, gets_short_row, is_card, is_remembered
+from solver.engine.core import heap
 from solver.engine.core.intrinsics import copy, count_bits
 from solver.engine.core.jit import Bits, Record, fields, kernel, routine
 from solver.engine.core.movegen import MAX_MOVES, legal_moves

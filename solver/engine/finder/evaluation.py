@@ -4,7 +4,7 @@ The load's curve flattens as it rises, so one shallow column beside a deep one i
 the finder digs for spaces. A shift changes one link and two loads, so scores are updated and hardly ever recomputed.
 """
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -29,23 +29,26 @@ from solver.game.rules import MAX_COLUMNS
 LOADS = 1024
 FACE_BITS = 16
 
+# The part of a style that the beam search for short lines has too.
+EVALUATION: dict[str, Any] = {
+    "cost": (np.int16, KINDS),
+    "load": (np.int16, KINDS),
+    "curve": (np.int16, LOADS),
+    "detail": (np.int32, KINDS),  # a mask for the part of a link that tells positions apart
+    "step": np.int64,  # the cost of each move made, in sixteenths
+    "foresight": np.int64,  # the gain for each card of the next row that would join a group
+    "face_boredom": np.int64,  # see boredom.py
+    "origin_boredom": np.int64,
+    "every_move": np.bool_,
+    "bound_effort": np.int64,  # digs for an endgame, or 0
+}
 Style: TypeAlias = Record
 STYLE = fields(
-    cost=(np.int16, KINDS),
-    load=(np.int16, KINDS),
-    curve=(np.int16, LOADS),
-    detail=(np.int32, KINDS),  # a mask for the part of a link that tells positions apart
-    step=np.int64,  # the cost of each move made, in sixteenths
-    foresight=np.int64,  # the gain for each card of the next row that would join a group
-    width=np.int64,  # of a beam, or 0
-    face_boredom=np.int64,  # see boredom.py
-    origin_boredom=np.int64,
+    **EVALUATION,
     hurry=np.int64,  # see purposes.py
     idleness=np.int64,
-    every_move=np.bool_,
     moves_piles=np.bool_,
     # See foresee.py.
-    bound_effort=np.int64,  # digs for an endgame, or 0
     lookahead=np.int64,  # digs for a deal's promise, or 0
     optimism=np.int64,  # the promise that a deal is taken to have until then
     trust=np.int64,  # in promises, in sixteenths

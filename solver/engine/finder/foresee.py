@@ -16,7 +16,7 @@ from solver.engine.prover.deadend import DIGS_PER_POSITION, Dig, gets_stuck, is_
 
 UNKNOWN = -1  # as a promise
 HOPEFUL, HOPELESS = -1, -2  # as a doubt
-_ROOMY = 2  # With this many spare floors, searching is quicker than counting on.
+ROOMY = 2  # With this many spare floors, searching is quicker than counting on.
 _PLENTY = 3  # spare floors, beyond which no promise is greater
 _PATIENCE = 4  # visits
 
@@ -53,7 +53,7 @@ def _gain(style: Style, dig: Dig) -> int:
 @routine
 def is_hopeless(game: Game, style: Style, finder: Finder, position: Position) -> bool:
     finder.digs.examined = 0
-    lost = is_dead_end(game, position, finder.digs, style.bound_effort, _ROOMY)
+    lost = is_dead_end(game, position, finder.digs, style.bound_effort, ROOMY)
     finder.positions += (finder.digs.examined + DIGS_PER_POSITION - 1) // DIGS_PER_POSITION
     return lost
 

@@ -1,4 +1,4 @@
-"""The finder takes one stock row at a time, and searches each stage best first or as a beam."""
+"""The finder takes one stock row at a time, and searches each stage best first."""
 
 from solver.engine.core import queue
 from solver.engine.core.intrinsics import copy
@@ -11,17 +11,7 @@ from solver.engine.finder.evaluation import Style, assess
 from solver.engine.finder.foresee import HOPEFUL, UNKNOWN, is_hopeless
 from solver.engine.finder.piles import is_pile_move, play_pile
 from solver.engine.finder.seen import is_new
-from solver.engine.finder.stage import (
-    FOUND,
-    GO_ON,
-    HALTED,
-    begin_stage,
-    expand,
-    latest_priority,
-    must_halt,
-    visit,
-    weigh_deal,
-)
+from solver.engine.finder.stage import FOUND, GO_ON, HALTED, begin_stage, expand, must_halt, visit, weigh_deal
 from solver.engine.finder.tree import Finder, Tree
 
 
@@ -45,10 +35,7 @@ def find(game: Game, style: Style, root: Position, halt: Array, finder: Finder, 
         if rows == first_rows:
             is_new(tree.seen, finder.quota, first.score.key)
             expand(game, style, finder, 0, 0, first, tree.items, tree.visits, now, later)
-        if style.width:
-            status = _beam(game, style, finder, tree, halt, now, later)
-        else:
-            status = _best_first(game, style, finder, tree, halt, now, later)
+        status = _best_first(game, style, finder, tree, halt, now, later)
         if status != GO_ON:
             return int(finder.nodes) if status == FOUND else 0
     return 0
@@ -68,22 +55,6 @@ def _best_first(game: Game, style: Style, finder: Finder, tree: Tree, halt: Arra
             queue.postpone_first(now, tree.items, more)
         else:
             status = visit(game, style, finder, tree, halt, queue.pop(now, tree.items), now, later)
-    return status
-
-
-@kernel
-def _beam(game: Game, style: Style, finder: Finder, tree: Tree, halt: Array, now: Queue, later: Queue) -> int:
-    """So many positions after one move, so many after two, and so on.
-
-    Lines then compete with others of their own length, which is the way to find short ones.
-    """
-    status, layer = GO_ON, 0
-    while status == GO_ON and finder.left and not queue.is_empty(now):
-        following, end = finder.layers[layer & 1], max(finder.left - style.width, 0)
-        queue.clear(following, latest_priority(style, finder, tree))
-        while status == GO_ON and finder.left > end and not queue.is_empty(now):
-            status = visit(game, style, finder, tree, halt, queue.pop(now, tree.items), following, later)
-        now, layer = following, layer + 1
     return status
 
 

@@ -43,7 +43,7 @@ def begin_stage(style: Style, finder: Finder, tree: Tree, rows: int, later: Queu
     finder.trust = style.trust if finder.nodes and weighs_deals(style, rows) else 0
     forget_positions(tree.seen, finder.quota)
     forget_visits(tree.visits, finder.quota)
-    queue.clear(later, latest_priority(style, finder, tree))
+    queue.clear(later, _priority(style, tree.nodes[max(finder.nodes - 1, 0)], 0))
 
 
 @kernel
@@ -188,11 +188,6 @@ def _cost_of(game: Game, style: Style, finder: Finder, node: Node, move: int) ->
 def _fill(item: Item, parent: int, move: int, face: int, origin: int, bored: int, promise: int) -> None:
     item.parent, item.move, item.face, item.origin = parent, move, face, origin
     item.boredom, item.promise = bored, promise
-
-
-@kernel
-def latest_priority(style: Style, finder: Finder, tree: Tree) -> int:
-    return _priority(style, tree.nodes[max(finder.nodes - 1, 0)], 0)
 
 
 @kernel

@@ -1,7 +1,6 @@
 """The finder's fitted weights, and the styles of search that are made from them."""
 
 import json
-import math
 import random
 from functools import cache
 from pathlib import Path
@@ -31,10 +30,7 @@ SPREADS = {
     **{"load_floor": 3, "load_parent": 4, "load_break": 4, "load_hidden": 3, "load_king": 6},
     **{"bend": 40, "knee": 8, "space": 12},
 }
-_NEVER_NEGATIVE = (
-    *("face_boredom", "origin_boredom", "hurry", "idleness"),
-    *("optimism", "trust", "lift_gain", "join_gain", "space_gain"),
-)
+_NEVER_NEGATIVE = ("hurry", "idleness", "optimism", "trust", "lift_gain", "join_gain", "space_gain")
 _RANK = (np.arange(16) - 7) / 6
 _KING, _ACE = np.arange(16) == 13, np.arange(16) == 1
 _EXACT, _KIND_ONLY = 0xFFFFFF, 0xFF
@@ -48,33 +44,41 @@ def weights_for(rules: Rules, aim: Aim) -> Weights:
     return dict(by_game[nearest_preset(rules, by_game)])
 
 
-def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, pruning: bool = True) -> Array:
-    """An array of one style: the weights, shaken unless this is attempt 0, with quotas `growth` times the fitted."""
+def shaken(weights: Weights, attempt: int) -> tuple[Weights, bool]:
+    """An attempt's own weights, and whether its keys are coarse. Attempt 0 has them as they were fitted."""
     shake, w = random.Random(attempt), dict(weights)
     for name, spread in SPREADS.items() if attempt else ():
         w[name] += spread * w["shake"] * (2 * shake.random() - 1)
+    return w, shake.random() < w["coarse"] if attempt else w["coarse"] > 0.5
 
-    styles = np.zeros(1, STYLE)
+
+def fill_evaluation(styles: Array, w: Weights, coarse: bool) -> None:
+    """Coarse keys merge positions that differ only in which cards of a rank lie on which parents."""
     styles["cost"], styles["load"] = _link_costs(w).round().ravel(), _link_loads(w).round().ravel()
     loads = np.arange(LOADS)
     styles["curve"] = (w["bend"] * loads / (loads + max(w["knee"], 1)) + w["space"] * (loads > 0)).round()
-    # Coarse keys merge positions that differ only in which cards of a rank lie on which parents.
-    coarse = shake.random() < w["coarse"] if attempt else w["coarse"] > 0.5
     styles["detail"] = _EXACT
     styles["detail"][0, : 16 * Lies.ON_HIGHER] = _KIND_ONLY if coarse else _EXACT
+    styles["foresight"] = w["foresight"]
+    styles["face_boredom"], styles["origin_boredom"] = max(w["face_boredom"], 0), max(w["origin_boredom"], 0)
+
+
+def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, pruning: bool = True) -> Array:
+    """An array of one style: an attempt's weights, with quotas `growth` times the fitted."""
+    styles, (w, coarse) = np.zeros(1, STYLE), shaken(weights, attempt)
+    fill_evaluation(styles, w, coarse)
     # Most lines come from the smallest attempts, so those pay more for each move.
-    styles["step"], styles["foresight"] = w["step"] + w["thrift"] / max(growth, 1), w["foresight"]
+    styles["step"] = w["step"] + w["thrift"] / max(growth, 1)
     for name in _NEVER_NEGATIVE:
         styles[name] = max(w[name], 0)
     # Splitting a group is slow and rarely needed, but some deals can be won in no other way.
     styles["every_move"] = attempt >= w["first_split"] and attempt % 2 == 1
-    # A beam counts single shifts, and where any suits make a group, every pile is one.
-    styles["moves_piles"] = not w["width"] and count_kinds(rules, rules.group) > 1
+    styles["moves_piles"] = count_kinds(rules, rules.group) > 1  # Otherwise every pile is a group.
     styles["bound_effort"] = w["bound_effort"] * pruning
 
     quota, stages = _quotas(rules, w)
     growth = min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum())
-    styles["quota"], styles["width"] = quota * growth + 2, math.ceil(w["width"] * growth)
+    styles["quota"] = quota * growth + 2
     styles["size"] = styles["quota"][0, stages].sum() + 2
     # Looking ahead takes several positions' time for each deal, which a small search never wins back.
     styles["lookahead"] = w["lookahead"] * (styles["size"] >= w["lookahead_from"])

@@ -49,7 +49,6 @@ FINDER = fields(
     left=np.int64,  # of the quota
     trust=np.int64,  # in this stage's goals, in sixteenths
     rows=(queue.QUEUE, 2),  # for this stage and the next
-    layers=(queue.QUEUE, 2),  # for this layer of a beam and the next
     moves=(np.int32, 2 * MAX_MOVES),  # shifts, and piles
     purposes=(np.uint8, 2 * MAX_MOVES),
     row=(np.uint8, LANES),  # the next cards to be dealt

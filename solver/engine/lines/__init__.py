@@ -1,4 +1,4 @@
 """Making a winning line shorter: tidying it, and searching for a better one.
 
-Of the engine, it imports `core` and `finder`.
+Of the engine, it imports `core`, the evaluation of the `finder`, and `prover` for the dead-end bound.
 """

@@ -1,49 +1,101 @@
-"""Look for a shorter win, with searches that pay for every move they make."""
+"""Look for a shorter win with ever wider beams.
 
-from collections.abc import Callable
-from itertools import cycle
+They come in rounds, whose order depends on nothing but the deal. More effort only carries that further, so it never
+gives a longer line. The beams of a round do not depend on each other, and can run on any number of threads.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
 
+from solver.engine.core import queue
 from solver.engine.core.jit import Array
+from solver.engine.core.memory import Share
 from solver.engine.core.packing import pack_rules
 from solver.engine.core.position import DEAL, REMOVE, Position
-from solver.engine.finder.attempts import Attempts, Workspace
-from solver.engine.finder.styles import LARGEST_SIZE, sized_style, weights_for
-from solver.engine.lines.tidy import position_after, tidy
-from solver.game.rules import Rules
+from solver.engine.finder.boredom import COUNTS_PER_NODE
+from solver.engine.finder.seen import SLOTS_PER_NODE
+from solver.engine.finder.styles import Weights, fill_evaluation, shaken, weights_for
+from solver.engine.lines.beam import BEAM, BEAM_STYLE, MOVES_PER_NODE, NODE, STEP, Layers, search
+from solver.engine.lines.tidy import position_after
+from solver.game.rules import MAX_CARDS, Rules
 
-_ATTEMPTS = 10  # of full size, that the positions are shared among
-_ROWS_KEPT = (0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5)  # Each attempt starts after this many rows of the best line so far.
-
-
-def shorten(
-    rules: Rules, root: Position, line: Array, positions: int, workspace: Workspace, in_time: Callable[[], bool]
-) -> Array:
-    """The shortest line found within that many positions, which may be the one given."""
-    game, weights = pack_rules(rules), weights_for(rules, "short")
-    size, best = _quota(positions), tidy(game, root, line, in_time)
-    for attempt, rows in enumerate(cycle(_ROWS_KEPT)):
-        if not in_time() or positions <= 0:
-            break
-        starts = [0, *np.flatnonzero(best == DEAL) + 1]
-        kept = best[: starts[min(rows, len(starts) - 1)]]
-        attempts = Attempts(sized_style(rules, weights, attempt, size))
-        spent, rest = workspace.try_one(attempts, positions, position_after(game, root, kept))
-        positions -= max(spent, size // _ATTEMPTS)  # Small games run out of positions to search.
-        if rest is not None:
-            best = min(best, tidy(game, root, np.concatenate([kept, rest]), in_time), key=_length)
-    return best
+FITTED_SIZE = 50_000
+_FIRST_SIZE, _GROWTH, _LARGEST_SIZE = 500, 4, 4_000_000
+_FIRST_BEAMS, _MOST_BEAMS = 4, 64  # in a round; they multiply once they have stopped growing
+_ROWS_KEPT = (0, 1, 0, 3, 0, 2, 0, 4, 0, 1, 5, 2)  # A beam starts after so many rows of the best line so far.
+_THRIFTS = (0, 150, -150, 0, -300)  # added to the cost of a move, since a hard deal needs a beam that spends freely
+_WIDEST = 200_000  # positions in a layer, which keeps a beam within the least memory
 
 
-def shortening_size(positions: int) -> int:
-    """The size of the workspace that `shorten` needs. Each stage's quota is rounded up a little."""
-    return min(2 * _quota(positions) + 1000, LARGEST_SIZE)
+class Attempt(NamedTuple):
+    number: int
+    size: int
 
 
-def _quota(positions: int) -> int:
-    return min(positions // _ATTEMPTS + 100, LARGEST_SIZE)
+def rounds(positions: int) -> Iterator[list[Attempt]]:
+    """As many attempts as those positions pay for."""
+    numbers, size, beams = count(), _FIRST_SIZE, _FIRST_BEAMS
+    while positions >= size:
+        yield [Attempt(number, size) for number in islice(numbers, min(beams, positions // size))]
+        positions -= beams * size
+        beams = min(2 * beams, _MOST_BEAMS) if size == _LARGEST_SIZE else beams
+        size = min(_GROWTH * size, _LARGEST_SIZE)
 
 
-def _length(line: Array) -> int:
+def improve(rules: Rules, root: Position, best: Array, attempt: Attempt, memory: Share, halt: Array) -> Array:
+    """A shorter line if the attempt finds one, and otherwise the same."""
+    starts = [0, *np.flatnonzero(best == DEAL) + 1]
+    kept = best[: starts[min(_ROWS_KEPT[attempt.number % len(_ROWS_KEPT)], len(starts) - 1)]]
+    start = position_after(pack_rules(rules), root, kept)
+    style = beam_style(rules, weights_for(rules, "short"), attempt, int(start["undealt"]))
+    rest = run_beam(rules, style, start, length(best) - length(kept), memory, halt)
+    return np.concatenate([kept, rest]) if len(rest) else best
+
+
+def length(line: Array) -> int:
     return int(np.count_nonzero((line & 15) != REMOVE))
+
+
+def beam_style(rules: Rules, weights: Weights, attempt: Attempt, undealt: int) -> Array:
+    (style,) = styles = np.zeros(1, BEAM_STYLE)
+    weights, coarse = shaken(weights, attempt.number)
+    fill_evaluation(styles, weights, coarse)
+    for name in ("ready_gain", "opening_gain", "reordering", "bound_effort"):
+        style[name] = max(weights[name], 0)
+    # A wider beam makes headway cheaply enough later on, so it should pay less for it now.
+    step = weights["step"] + weights["step_growth"] * (attempt.size.bit_length() - FITTED_SIZE.bit_length())
+    step += _THRIFTS[attempt.number % len(_THRIFTS)]
+    style["stage_step"] = step + weights["step_slope"] * (np.arange(6) - 2.5)
+    style["deals"] = 16 * max(weights["deals"], 0.5)
+    style["every_move"] = attempt.number >= weights["first_split"] and attempt.number % 2 == 1
+    quota = np.array([max(weights[f"quota_{left}"], 0.1) for left in range(6)])
+    stages = np.minimum(np.arange(math.ceil(undealt / rules.columns) + 1), 5)
+    style["quota"] = np.minimum(quota / quota[stages].sum(), 1) * attempt.size + 1
+    style["depth"] = np.maximum([weights["last_depth"], *[weights["depth"]] * 5], 4).round()
+    style["width"] = min((style["quota"] / style["depth"])[stages].max() * max(style["deals"] / 16, 1) + 1, _WIDEST)
+    style["size"] = style["quota"][stages].sum()
+    return style
+
+
+def run_beam(rules: Rules, style: Array, root: Position, limit: int, memory: Share, halt: Array) -> Array:
+    """The shortest line below the limit that a beam finds. It has no moves if there is none."""
+    width = int(style["width"])
+    try:
+        layers = Layers(
+            nodes=memory.empty(2 * width, NODE),
+            dealt=memory.empty(width, NODE),
+            ranking=memory.empty(width, np.int64),
+            items=memory.empty(MOVES_PER_NODE * width + MAX_CARDS, queue.ITEM),
+            visits=memory.empty(COUNTS_PER_NODE * width, np.uint32),
+            steps=memory.empty(int(style["size"]), STEP),
+            seen=memory.empty(SLOTS_PER_NODE * int(style["quota"].max()), np.uint32),
+        )
+        beam, line = memory.empty(1, BEAM)[0], np.empty(limit + rules.runs, np.int32)
+        beam["limit"] = limit
+        return line[: search(pack_rules(rules), style, root, halt, beam, line, *layers)]
+    finally:
+        memory.free_all()

@@ -1,10 +1,16 @@
 import random
+from itertools import islice
 
+import numpy as np
 import pytest
 
-from solver.engine.core.shuffle import deal_boards
+from solver.engine.core.memory import Share
+from solver.engine.core.shuffle import deal_boards, deal_positions
+from solver.engine.finder.styles import weights_for
+from solver.engine.lines.shorten import beam_style, rounds, run_beam
+from solver.engine.resources import Resources
 from solver.engine.searcher import Searcher
-from solver.engine.settings import Settings
+from solver.engine.settings import MIN_MEMORY, Settings
 from solver.game.moves import Remove, Shift
 from solver.game.referee import is_won, legal_moves, play, replay
 from solver.game.rules import PRESETS
@@ -73,3 +79,26 @@ def test_tidying_and_shortening_keep_the_win_under_any_rules():
                 assert is_won(replay(board, better)[1])
                 assert length(better) <= length(line)
     assert wins > 50
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["wisp", "spider-2"])
+def test_more_effort_never_gives_a_longer_line_and_threads_never_another(game):
+    searcher = Searcher(PRESETS[game], Settings())
+    for board in deal_boards(PRESETS[game], 2, 3):
+        line = searcher.solve(board).moves
+        lines = [searcher.shorten(board, line, int(400 * 1.9**power)) for power in range(10)]
+        lengths = list(map(length, lines))
+        assert lengths == sorted(lengths, reverse=True)
+        assert lengths[-1] < lengths[0]
+        assert searcher.shorten(board, line, int(400 * 1.9**9), jobs=3) == lines[-1]
+
+
+def test_the_largest_beam_fits_in_the_least_memory():
+    rules, (_, roots) = PRESETS["spider"], next(deal_positions(PRESETS["spider"], 1, 1))
+    attempt = next(islice(rounds(10**12), 20, None))[0]
+    for game in PRESETS:
+        style = beam_style(rules, weights_for(PRESETS[game], "short"), attempt, undealt=0)
+        with Resources(rules, Settings(memory=MIN_MEMORY)).ledger.account() as account:
+            account.ledger._wait = lambda _: pytest.fail("the beam would wait for ever")
+            assert not len(run_beam(rules, style, roots[0], 1, Share(account), np.ones(1, bool)))
