@@ -5,14 +5,11 @@ from functools import partial
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, TypeVar
 
-from solver.api import boards as source
-from solver.api.boards import Game, require_seen
+from solver.api.boards import Deals, require_seen
 from solver.api.refereed import refereed_wins, solve_batch
 from solver.engine.player import Player
 from solver.engine.settings import Settings
-from solver.formats.numbers import parse_seed
 from solver.game.board import Board
-from solver.game.numbers import whole_number
 from solver.game.rules import Rules
 from solver.results.solution import Solution
 from solver.runtime.startup import interruptibly
@@ -22,34 +19,6 @@ if TYPE_CHECKING:
     from solver.engine.searcher import Batch, Searcher
 
 Result = TypeVar("Result")
-
-
-class Deals(Iterator[Board]):
-    """The boards of a range of seeds. A batch takes the seeds themselves, so that no Board is built."""
-
-    def __init__(self, rules: Rules, seeds: range) -> None:
-        self.rules, self._seeds = rules, seeds
-        self._boards: Iterator[Board] | None = None
-
-    def __next__(self) -> Board:
-        if not (seeds := self._seeds):
-            raise StopIteration
-        boards = self._boards or source.deals(self.rules, seeds.start, seeds.stop - seeds.start)
-        self.take(1)
-        self._boards = boards
-        return next(boards)
-
-    def take(self, count: int) -> range:
-        """The next seeds, in place of their boards."""
-        taken, self._seeds, self._boards = self._seeds[:count], self._seeds[count:], None
-        return taken
-
-
-def deals(game: Game, seed: int | str = 1, count: int = 1) -> Iterator[Board]:
-    """The deals of `count` seeds from `seed` on, made as they are needed."""
-    rules, count = source.rules(game), whole_number(count, "count", least=1)
-    first = parse_seed(seed, count)
-    return Deals(rules, range(first, first + count))
 
 
 def solve_batches(

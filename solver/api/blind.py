@@ -31,7 +31,7 @@ def play_blind(
     """Play boards without looking at their hidden cards, and yield the games, won or resigned, in order."""
     for rules, same_game in groupby(map(require_seen, boards), key=lambda board: board.rules):
         player = Player(rules, strength=strength).start_blind()
-        yield from spread(player, partial(_refereed_game, player), same_game, jobs)
+        yield from spread(player, partial(refereed_game, player), same_game, jobs)
 
 
 def blind_strength(player: str | None, strength: str | None, settings: Settings) -> str | None:
@@ -48,7 +48,7 @@ def blind_strength(player: str | None, strength: str | None, settings: Settings)
     return chosen
 
 
-def _refereed_game(player: "BlindPlayer", board: Board) -> Solution:
+def refereed_game(player: "BlindPlayer", board: Board) -> Solution:
     started = perf_counter()
     verdict, moves, positions, _ = player.solve(board)
     seconds = perf_counter() - started

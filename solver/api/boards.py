@@ -1,7 +1,6 @@
 """Games, and boards from seeds or from text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 
 from solver.formats.deals import boards_in
@@ -39,19 +38,38 @@ def rules(game: Game | None = None, file: str | Path | None = None, **changes: o
     return build_rules(game_terms(game, file, **changes))
 
 
-def deals(game: Game, seed: int | str = 1, count: int = 1) -> Iterator[Board]:
-    """The deals of `count` seeds from `seed` on, made as they are needed."""
-    chosen = rules(game)
-    count = whole_number(count, "count", least=1)
-    first = parse_seed(seed, count)
+class Deals(Iterator[Board]):
+    """The boards of a range of seeds. A batch takes the seeds themselves, so that no Board is built."""
 
-    def start() -> Iterator[Board]:
+    def __init__(self, game: Rules, seeds: range) -> None:
+        self.rules, self._seeds = game, seeds
+        self._boards: Iterator[Board] | None = None
+
+    def __next__(self) -> Board:
+        if not self._seeds:
+            raise StopIteration
+        board = next(self._boards) if self._boards else interruptibly(self._start)
+        self._seeds = self._seeds[1:]
+        return board
+
+    def take(self, count: int) -> range:
+        """The next seeds, in place of their boards."""
+        taken, self._seeds, self._boards = self._seeds[:count], self._seeds[count:], None
+        return taken
+
+    def _start(self) -> Board:
+        """The first board is the one that loads or compiles the shuffle."""
         from solver.engine.core.shuffle import deal_boards
 
-        boards = deal_boards(chosen, first, count)
-        return chain([next(boards)], boards)  # the first deal is the one that compiles
+        self._boards = deal_boards(self.rules, self._seeds.start, self._seeds.stop - self._seeds.start)
+        return next(self._boards)
 
-    return chain.from_iterable(map(interruptibly, [start]))  # nothing is loaded until a board is asked for
+
+def deals(game: Game, seed: int | str = 1, count: int = 1) -> Iterator[Board]:
+    """The deals of `count` seeds from `seed` on, made as they are needed."""
+    chosen, count = rules(game), whole_number(count, "count", least=1)
+    first = parse_seed(seed, count)
+    return Deals(chosen, range(first, first + count))
 
 
 def deal(game: Game, seed: int | str) -> Board:

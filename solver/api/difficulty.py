@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from solver.api.boards import deal
 from solver.game.board import Board
 from solver.results.solution import Difficulty, Grade
+from solver.runtime.startup import interruptibly
 
 GAMES = 400
 
@@ -26,3 +28,8 @@ def difficulty(board: Board, stream: int = 0) -> Difficulty:
     share = count_wins(board, GAMES, scale.tries, stream) / GAMES
     grade = next(grade for grade, least in zip(Grade, scale.least_shares, strict=True) if share >= least)
     return Difficulty(grade, share)
+
+
+def start_grading() -> None:
+    """Load or compile the player before any worker waits for it."""
+    interruptibly(lambda: difficulty(deal("tarantula", 1)))

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, TextIO, get_args
 
+from solver.formats.bundle import write_bundle
 from solver.formats.html import write_html
 from solver.formats.layouts import LAYOUTS, Layout, Speller
 from solver.formats.output import format_named_by, open_output
@@ -16,7 +17,7 @@ from solver.game.errors import BadInput
 from solver.results.solution import Solution
 from solver.runtime.startup import interruptibly
 
-Format = Literal["text", "json", "csv", "html"]
+Format = Literal["text", "json", "csv", "html", "bundle"]
 
 FEW = 32  # solutions, which Python handles in less time than it takes to load compiled code
 
@@ -26,18 +27,25 @@ def export(
     path: str | Path | None = None,
     form: Format | None = None,
     steps: bool = False,
+    lines: bool = True,
 ) -> None:
     """Write solutions as they come, to a file or to standard output. `steps` adds the board after each move to text.
 
-    Without `form`, the name's ending chooses it, or else it is JSON.
+    Without `form`, the name's ending chooses it, or else it is JSON. A bundle can go without its `lines`.
     The file is opened before the first solution is asked for, and replaced only after the last is written.
     """
     forms = get_args(Format)
     chosen = form or format_named_by(path, forms) or "json"
     if chosen not in forms:
         raise BadInput(f"unknown format {form!r}; the formats are {', '.join(forms)}")
+    if not lines and chosen != "bundle":
+        raise BadInput(f"only a bundle can go without its lines, and the format is {chosen}")
+    solutions = [solutions] if isinstance(solutions, Solution) else solutions
     with open_output(path) as stream:
-        write([solutions] if isinstance(solutions, Solution) else solutions, stream, chosen, steps)
+        if chosen == "bundle":
+            write_bundle(solutions, stream, lines)
+        else:
+            write(solutions, stream, chosen, steps)
 
 
 def write(solutions: Iterable[Solution], stream: TextIO, form: str, steps: bool = False) -> None:

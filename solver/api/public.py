@@ -1,9 +1,8 @@
 """Everything that `import solver` offers. Importing it loads neither numba nor numpy."""
 
 from solver.api.analyze import analyze
-from solver.api.batches import deals
 from solver.api.blind import play_blind
-from solver.api.boards import deal, parse_board, read_boards, rules
+from solver.api.boards import deal, deals, parse_board, read_boards, rules
 from solver.api.compare import compare
 from solver.api.dialogue import Dialogue
 from solver.api.difficulty import difficulty
@@ -18,7 +17,7 @@ from solver.api.solve import solve, solve_many
 from solver.api.verify import Verification, verify
 from solver.engine.player import Player
 from solver.engine.settings import Settings
-from solver.formats.board import format_board
+from solver.formats.board_text import format_board
 from solver.formats.moves import parse_game, parse_moves
 from solver.formats.numbers import format_seed
 from solver.game.board import Board

@@ -49,7 +49,7 @@ def solve_batch(searcher: "Searcher", batch: "Batch", shorten: int = 0) -> list[
             solution = transcribed(Transcript(rules, deal, False, piles, moves, steps), fields)
         else:
             fields["board"] = deal
-            solution = transcribed(Transcript(rules, deal.seed, deal.suitless, piles, moves, steps), fields)
+            solution = transcribed(Transcript(rules, deal.seed, deal.suitless, piles, moves, steps, deal.id), fields)
         if verdict is Verdict.WINNABLE and not steps:  # The board was won already, or else this says what is wrong.
             solution = replace(solution, steps=refereed_win(solution.board, solution.moves))
         solutions.append(shortened(searcher, solution, shorten))

@@ -12,9 +12,10 @@ from itertools import groupby, islice
 from typing import NamedTuple, TypeVar
 
 from solver.api.export import FEW, compiled_speller
-from solver.formats.board_text import format_game
+from solver.formats.board_text import format_game, format_id
 from solver.formats.claims import claimed_rules, claimed_seed, record_board
 from solver.formats.exports import read_records
+from solver.formats.ids import parse_id
 from solver.formats.records import FORMAT, Record
 from solver.formats.source import Line, Lines
 from solver.formats.spelling import spell_json, spell_piles
@@ -40,7 +41,7 @@ class _Win(NamedTuple):
     place: int  # in its batch
     rules: Rules
     deal: int | bytes  # a seed, or else the piles
-    board: object
+    board: str  # without its id
     moves: bytes
 
 
@@ -120,10 +121,11 @@ def _claimed_win(place: int, text: str) -> _Win | None:
         return None
     with suppress(ValueError, RecursionError):
         match record := json.loads(f'{text[:start]}"{CONFIRMED}"{text[end:]}'):
-            case {"verdict": Verdict.WINNABLE | Verdict.WON, "moves": [mark], "board": board} if mark == CONFIRMED:
-                if record.get("format", FORMAT) == FORMAT:
+            case {"verdict": Verdict.WINNABLE | Verdict.WON, "moves": [mark], "board": str(board)}:
+                if mark == CONFIRMED and record.get("format", FORMAT) == FORMAT:
                     rules = claimed_rules(record)
                     deal = claimed_seed(record) or _piles(record, rules)
+                    board = board.replace(format_id(record.get("id") and parse_id(str(record["id"]))), "", 1)
                     return _Win(place, rules, deal, board, text[start:end].encode())
     return None
 

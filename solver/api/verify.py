@@ -19,13 +19,16 @@ from solver.game.referee import Turned, is_won, replay
 from solver.results.verdict import Verdict
 from solver.runtime.workers import job_count
 
+_WINS = (Verdict.WINNABLE, Verdict.WON)
+
 
 @dataclass
 class Verification:
     """What `verify` found, up to the first `fault`.
 
     `verified` lines held, and `unknown` records claim nothing. Of the `unwinnable` ones, it `confirmed` so many by
-    proving them again, and the others were `too_large` for its limits.
+    proving them again, and the others were `too_large` for its limits. Wins that came without a line are
+    `won_again` by a search, or else count as unknown.
     """
 
     verified: int = 0
@@ -33,6 +36,7 @@ class Verification:
     unknown: int = 0
     fault: str | None = None
     confirmed: int = 0
+    won_again: int = 0
 
     @property
     def too_large(self) -> int:
@@ -74,11 +78,17 @@ def _fault(number: int, record: Record, losses: LossChecker, result: Verificatio
     with at(f"line {number}"):
         claim = read_claim(record)
     fault = _board_fault(claim) or _line_fault(claim) or _count(claim, losses, result)
-    return fault and f"line {number}{f' (seed {format_seed(claim.seed)})' if claim.seed else ''}: {fault}"
+    name = f" (seed {format_seed(claim.seed)})" if claim.seed else claim.board.id and f" (id {claim.board.id})"
+    return fault and f"line {number}{name or ''}: {fault}"
 
 
 def _count(claim: Claim, losses: LossChecker, result: Verification) -> str | None:
-    """Count a claim whose line holds, unless it is a loss that can be won."""
+    """Count a claim whose line holds, unless a search shows the opposite."""
+    if claim.lacks_line and claim.verdict in _WINS:
+        verdict = losses.verdict(claim.board)
+        result.won_again += verdict is Verdict.WINNABLE
+        result.unknown += verdict is Verdict.UNKNOWN
+        return f"the verdict is {claim.verdict}, but the board is lost" if verdict is Verdict.UNWINNABLE else None
     if claim.verdict is not Verdict.UNWINNABLE:
         result.unknown += claim.verdict is Verdict.UNKNOWN
         result.verified += claim.verdict is not Verdict.UNKNOWN
@@ -98,6 +108,8 @@ def _board_fault(claim: Claim) -> str | None:
 
 
 def _line_fault(claim: Claim) -> str | None:
+    if claim.lacks_line:
+        return None
     try:
         steps, end = replay(claim.board, claim.moves)
     except IllegalMove as error:
@@ -112,6 +124,6 @@ def _line_fault(claim: Claim) -> str | None:
         for key in truth:
             if note.get(key, truth[key]) != truth[key]:
                 return f"move {number} ({step.move}): '{key}' should be {truth[key]}, not {note[key]!r:.80}"
-    if claim.verdict in (Verdict.WINNABLE, Verdict.WON):
+    if claim.verdict in _WINS:
         return None if is_won(end) else f"the line ends with {len(end.cards)} cards left, so it does not win"
     return f"the line wins, but the verdict is {claim.verdict}" if is_won(end) else None

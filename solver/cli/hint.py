@@ -1,8 +1,8 @@
 import click
 
 from solver.api import hint as api
-from solver.cli.options import Selection, deal_options, jobs_option, moves_option, output_options
-from solver.engine.blind.strengths import DEFAULT_STRENGTH, STRENGTHS
+from solver.cli.options import Selection, deal_options, jobs_option, moves_option, output_options, strength_option
+from solver.engine.blind.strengths import DEFAULT_STRENGTH
 from solver.formats.hint import write_hint_json, write_hint_text
 from solver.formats.output import open_output
 from solver.game.referee import replay
@@ -11,13 +11,7 @@ from solver.game.referee import replay
 @click.command()
 @deal_options(count_help=None)
 @moves_option
-@click.option(
-    "--strength",
-    type=click.Choice(list(STRENGTHS), case_sensitive=False),
-    default=DEFAULT_STRENGTH,
-    show_default=True,
-    help="How hard the blind player thinks.",
-)
+@strength_option
 @click.option("--chance/--no-chance", default=True, help="--no-chance gives the moves alone, which is far quicker.")
 @click.option("--consider", multiple=True, metavar="MOVE", help="Weigh this move too, such as '3>7'. May be repeated.")
 @click.option("--use-known", is_flag=True, help="Use the hidden cards that the board names: you saw them, and undid.")
@@ -26,7 +20,7 @@ from solver.game.referee import replay
 def hint(
     selection: Selection,
     moves: str | None,
-    strength: str,
+    strength: str | None,
     chance: bool,
     consider: tuple[str, ...],
     use_known: bool,
@@ -46,6 +40,7 @@ def hint(
       spidersolve hint tarantula --seed 7 --format json
     """
     board = replay(*selection.game(moves, allow_unseen=True)).end
+    strength = strength or DEFAULT_STRENGTH
     with open_output(output) as stream:
         advice = api.hint(board, strength=strength, chance=chance, consider=consider, use_known=use_known, jobs=jobs)
         (write_hint_json if form == "json" else write_hint_text)(advice, stream)

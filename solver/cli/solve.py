@@ -4,7 +4,6 @@ from contextlib import closing
 import click
 
 from solver.api import solve as api
-from solver.api.batches import deals
 from solver.api.blind import blind_strength, play_blind
 from solver.api.export import Format, export
 from solver.cli.options import (
@@ -94,8 +93,7 @@ def solve(
         elif count == 1:
             export(map(watch, one()), output, form, steps)
         else:
-            many = boards if selection.board_file else deals(selection.rules, selection.seed or 1, count)
-            api.export_many(many, settings, output, form, steps, jobs=jobs, shorten=shorten or 0, watch=watch)
+            api.export_many(boards, settings, output, form, steps, jobs=jobs, shorten=shorten or 0, watch=watch)
     if unknown:
         if count > 1 or form != "text" or output:
             click.echo(f"{plural(unknown, 'deal')} left unknown. {example}", err=True)

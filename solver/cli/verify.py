@@ -29,8 +29,9 @@ def verify(file: str, output: str | None, settings: Settings, jobs: int | None) 
         if result.fault:
             stream.write(f"rejected: {result.fault}\n")
         else:
+            won_again = f"{plural(result.won_again, 'deal')} without a line won again, " if result.won_again else ""
             stream.write(
-                f"{plural(result.verified, 'solution')} verified, {result.confirmed:,} proved lost again; "
+                f"{plural(result.verified, 'solution')} verified, {won_again}{result.confirmed:,} proved lost again; "
                 f"not checked: {result.too_large:,} unwinnable, {result.unknown:,} unknown\n"
             )
             if result.too_large:

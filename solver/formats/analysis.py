@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import TextIO
 
-from solver.formats.board import format_board
+from solver.formats.board_text import format_board
 from solver.formats.completions import completions_record, describe_completions, write_opening
 from solver.formats.records import Record, solution_record, step_record
 from solver.formats.text import Page

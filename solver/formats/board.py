@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from solver.formats.board_text import format_board as format_board
 from solver.formats.cards import Typed, find_card, find_suit, parse_pile, parse_suit, words
 from solver.formats.grid import Grid, grid_columns, with_grids
+from solver.formats.ids import parse_id
 from solver.formats.printout import Narrated, plain_lines
 from solver.formats.rules import Terms, build_rules, parse_terms, read_terms
 from solver.formats.source import Line, Lines, at, check_size
@@ -21,7 +21,7 @@ from solver.game.referee import Table
 from solver.game.rules import Rules, find_preset
 
 _LABEL = re.compile(
-    r"""["\s]* (?: (game|rules|stock|removed) | (?:col(?:umn)?\s*)? ([0-9]{1,3}) )
+    r"""["\s]* (?: (game|rules|id|stock|removed) | (?:col(?:umn)?\s*)? ([0-9]{1,3}) )
         (?: ["\s]* (?P<mark> [:=)] | \.(?!\d) ) | ["\s,;] | $ )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -59,8 +59,15 @@ def _drafts(lines: Lines) -> Iterator["_Draft"]:
         elif label == "stock" and not prose and _is_cards(line.text) and draft.has_piles:
             draft.more_stock.append(line.text)  # typed a row to a line
         elif labelled := _split_label(line.text):
-            label, rest = labelled
+            above, (label, rest) = label, labelled
             if label == "game" and label in draft.lines:
+                if above == "id" and draft.lines["id"].number == line.number - 1:
+                    raise BadInput(
+                        f"{draft.lines['id']}: this id lies between two boards; put it below its 'game:' line"
+                    )
+                yield draft
+                draft = _Draft()
+            elif label == "id" and label in draft.lines and draft.has_piles:  # Each stands above its board.
                 yield draft
                 draft = _Draft()
             elif prose and draft.has_piles:
@@ -83,7 +90,8 @@ def _split_label(line: str) -> tuple[str, str] | None:
     label, rest = (match[1] or str(int(match[2]))).lower(), line[match.end() :]
     if match["mark"]:
         return label, rest
-    fits = {"game": find_preset(rest), "rules": "=" in rest, "removed": True}.get(label, _is_cards(rest))
+    fitting = {"game": find_preset(rest), "rules": "=" in rest, "id": len(words(rest)) == 1, "removed": True}
+    fits = fitting.get(label, _is_cards(rest))
     return (label, rest) if fits or (label == "stock" and _STOCK_SIZE.fullmatch(" ".join(words(rest)))) else None
 
 
@@ -159,12 +167,18 @@ class _Draft:
             removed = removed_runs(rules, [card for pile in cards.values() for card in pile], claimed)
         *columns, stock = cards.values()
         suitless = any(card.suit == NO_SUIT for pile in piles.values() for card, _ in pile)
-        table = Table(Board(rules, tuple(columns), hidden, stock, removed, suitless=suitless))
+        table = Table(Board(rules, tuple(columns), hidden, stock, removed, suitless=suitless, id=self._id()))
         table.settle(range(rules.columns))
         for index, column in enumerate(table.columns):
             if named and column and column[-1] == UNSEEN:
                 raise BadInput(f"{self.lines[str(index + 1)]}: the top card of a column is face up, so name it")
         return table.board
+
+    def _id(self) -> str | None:
+        if not (line := self.lines.get("id")):
+            return None
+        with at(line):
+            return parse_id(line.text)
 
     def _rules(self, terms: Terms) -> Rules:
         own: dict[str, Any] = {}

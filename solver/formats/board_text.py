@@ -12,18 +12,24 @@ from solver.results.solution import Solution, transcript
 
 
 def format_board(board: Board) -> str:
-    return format_game(board.rules) + spelled(spell_piles, encode_piles(board)) + format_removed(board)
+    piles = spelled(spell_piles, encode_piles(board))
+    return format_game(board.rules) + format_id(board.id) + piles + format_removed(board)
 
 
 def board_text(solution: Solution, piles: str) -> str:
     """`format_board` for a solution whose piles are spelled already. Only unseen cards need its Board built."""
-    return format_board(solution.board) if "?" in piles else format_game(transcript(solution).rules) + piles
+    deal = transcript(solution)
+    return format_board(solution.board) if "?" in piles else format_game(deal.rules) + format_id(deal.id) + piles
 
 
 @cache
 def format_game(rules: Rules) -> str:
     """The lines above the piles."""
     return f"game: {rules.name}\n" + (f"rules: {terms}\n" if (terms := format_terms(rules)) else "")
+
+
+def format_id(name: str | None) -> str:
+    return f"id: {name}\n" if name else ""
 
 
 def format_removed(board: Board) -> str:

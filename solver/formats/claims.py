@@ -1,9 +1,13 @@
 """What an exported record says, read with its types checked and nothing else believed."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from solver.formats.board import parse_boards
+from solver.formats.board_text import format_game
+from solver.formats.bundle import is_bundled, piles_text
+from solver.formats.ids import parse_id
 from solver.formats.numbers import parse_seed
 from solver.formats.records import FORMAT, Record
 from solver.formats.rules import Terms, build_rules, read_terms
@@ -24,6 +28,7 @@ class Claim(NamedTuple):
     verdict: Verdict
     moves: list[Move]
     notes: list[Record]  # each move as it was written
+    lacks_line: bool  # as in a bundle that was written without lines
 
 
 def read_claim(record: Record) -> Claim:
@@ -41,7 +46,7 @@ def read_claim(record: Record) -> Claim:
             moves.append(_move(note))
         except BadInput as error:
             raise BadInput(f"move {number}: {error}") from None
-    return Claim(rules, seed, board, Verdict(verdict), moves, notes)
+    return Claim(rules, seed, board, Verdict(verdict), moves, notes, is_bundled(record) and "moves" not in record)
 
 
 def claimed_rules(record: Record) -> Rules:
@@ -61,15 +66,16 @@ def claimed_seed(record: Record) -> int | None:
 
 
 def record_board(record: Record, terms: Terms) -> Board:
-    """The board of a solution, an analysis or a hint."""
+    """The board of a solution, a bundled deal, an analysis or a hint."""
     if record.get("format", FORMAT) != FORMAT:
         raise BadInput(f"this version reads format {FORMAT}, not {record['format']!r:.20}")
-    text = _field(record, "board", str)
+    bundled = is_bundled(record)
+    text = format_game(claimed_rules(record)) + piles_text(record) if bundled else _field(record, "board", str)
     with at("board"):
         boards = [board for board, _ in parse_boards(lines_of(text), terms)]
         if len(boards) != 1:
             raise BadInput(f"expected one, but there are {len(boards)}")
-    return boards[0]
+    return boards[0] if record.get("id") is None else replace(boards[0], id=parse_id(str(record["id"])))
 
 
 def _move(note: Any) -> Move:

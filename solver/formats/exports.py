@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, dropwhile, takewhile
 
+from solver.formats.bundle import CLOSING, OPENING, deals_in
+from solver.formats.ids import id_in_cell
 from solver.formats.records import DEAL_FIELDS, PAGE_RECORD, Record
 from solver.formats.rules import parse_terms
 from solver.formats.source import Line, Lines, at, check_size
@@ -27,6 +29,9 @@ def is_export(head: list[str]) -> bool:
 def read_records(lines: Lines) -> Iterator[tuple[int, Record]]:
     """Each record, with the number of its first line. Its fields are not checked yet."""
     for line in lines:
+        if line.text == OPENING:
+            as_list = (Line(rest.number, "]\n") if rest.text == CLOSING else rest for rest in lines)
+            return _json_records(Line(line.number, "[\n"), as_list)
         if _JSON_START.match(line.text):
             return _json_records(line, lines)
         if _PAGE_START.match(line.text):
@@ -67,7 +72,9 @@ def _json_records(first: Line, lines: Lines) -> Iterator[tuple[int, Record]]:
             raise BadInput(f"line {number}: not valid JSON: a number is too long, or the nesting too deep") from None
         if not isinstance(record, dict):
             raise BadInput(f"line {number}: expected a solution object")
-        yield number, record
+        with at(f"line {number}"):
+            bundled = deals_in(record)
+        yield from ((number, deal) for deal in ([record] if bundled is None else bundled))
         number, start = number + text.count("\n", start, end), end
 
 
@@ -114,6 +121,7 @@ def _csv_rows(header: Line, lines: Lines) -> Iterator[tuple[int, dict[str, str]]
 
 def _csv_deal(row: dict[str, str]) -> Record:
     record: Record = {key: row[key] for key in DEAL_FIELDS if key in row}
+    record |= {"id": id_in_cell(row["id"])} if "id" in row else {}
     board = re.sub(" ?/ ?", "\n", row["board"]) + "\n"
     return record | {"rules": parse_terms(row.get("rules", "")), "board": board, "moves": []}
 

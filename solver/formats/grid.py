@@ -14,8 +14,8 @@ _GAP = re.compile(r"[-_.\u2013\u2014·]+")  # stands where a column has no card
 _RULER = re.compile(r"[-=+|:`\s─-╿]*")
 _CELL = re.compile(r'[^\s,;|"│]+')
 _SEPARATOR = re.compile("[\t,;|│]")
-_NO_ROW = re.compile(r"[:=]|^\W*(?:col|stock|removed|deal|game|\d+[.)])", re.IGNORECASE)
-_TITLE = re.compile(r"(?P<name>[^=:]*?)(?: \((?P<terms>\w+=.*)\))?(?:, seed \w+)?")
+_NO_ROW = re.compile(r"[:=]|^\W*(?:col|stock|removed|deal|game|id\b|\d+[.)])", re.IGNORECASE)
+_TITLE = re.compile(r"(?P<name>[^=:]*?)(?: \((?P<terms>\w+=.*?)\))?(?:, seed \w+)?(?:, id (?P<id>.+))?")
 _INVISIBLE = str.maketrans("", "", "\ufe0e\ufe0f\u200b")
 _ADVICE = "line the cards up under a row of column numbers, or write - for each column that has no card"
 
@@ -76,11 +76,11 @@ def with_grids(lines: Lines) -> Lines:
 
 
 def _as_game(line: Line) -> list[Line]:
-    title = _TITLE.fullmatch(line.text.strip()[:300])
+    title = _TITLE.fullmatch(line.text.strip()[:500])
     if not title or not (title["terms"] or find_preset(title["name"])):
         return [line]
-    game = [Line(line.number, f"game: {title['name']}")]
-    return [*game, Line(line.number, f"rules: {title['terms']}")] if title["terms"] else game
+    parts = {"game": title["name"], "rules": title["terms"], "id": title["id"]}
+    return [Line(line.number, f"{label}: {text}") for label, text in parts.items() if text]
 
 
 def _row(line: str, above: str) -> str:

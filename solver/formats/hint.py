@@ -3,7 +3,7 @@
 import json
 from typing import TextIO
 
-from solver.formats.board import format_board
+from solver.formats.board_text import format_board
 from solver.formats.completions import completions_record, describe_completions, write_opening
 from solver.formats.records import FORMAT, Record, step_record
 from solver.formats.text import Page
@@ -97,6 +97,7 @@ def write_hint_json(hint: Hint, stream: TextIO) -> None:
         {"move": step_record(option.step), **_chance_record(option), "versus_hint": option.versus_hint}
         for option in hint.options
     ]
-    record = {"format": FORMAT, "game": hint.board.rules.name, "board": format_board(hint.board)}
+    name = {"id": hint.board.id} if hint.board.id else {}
+    record = {"format": FORMAT, "game": hint.board.rules.name, **name, "board": format_board(hint.board)}
     advice = {"move": moves[0] if moves else None, "moves": moves, **_chance_record(hint), "options": options}
     stream.write(json.dumps(record | advice) + "\n")

@@ -5,7 +5,8 @@ from functools import cache
 from json.encoder import encode_basestring_ascii
 from typing import Any, TextIO
 
-from solver.formats.board_text import board_text
+from solver.formats.board_text import board_text, format_id
+from solver.formats.ids import id_cell
 from solver.formats.numbers import format_seed
 from solver.formats.rules import format_terms, house_terms
 from solver.formats.spelling import spell_json, spell_piles, spelled
@@ -23,8 +24,8 @@ Record = dict[str, Any]
 DEAL_FIELDS = ("game", "rules", "seed", "verdict")  # on every row
 _MOVE_FIELDS = ("step", "type", "from", "to", "cards", "turned", "removed")
 _ONCE_FIELDS = ("positions", "seconds", "limit", "difficulty", "win_share", "board")  # on a deal's first row
-CSV_HEADER = ",".join((*DEAL_FIELDS, *_MOVE_FIELDS, *_ONCE_FIELDS)).encode() + b"\n"
-_NO_MOVE, _NOT_FIRST = b"," * (len(_MOVE_FIELDS) - 1), b"," * len(_ONCE_FIELDS) + b"\n"
+CSV_HEADER = ",".join((*DEAL_FIELDS, *_MOVE_FIELDS, *_ONCE_FIELDS, "id")).encode() + b"\n"
+_NO_MOVE, _NOT_FIRST = b"," * (len(_MOVE_FIELDS) - 1), b"," * len(_ONCE_FIELDS)
 
 
 def step_record(step: Step) -> Record:
@@ -43,8 +44,10 @@ def solution_record(solution: Solution) -> Record:
 def json_line(solution: Solution, piles: str, moves: bytes) -> bytes:
     deal, notes = transcript(solution), _notes(solution)
     seed = "null" if deal.seed is None else f'"{format_seed(deal.seed)}"'
+    name = f', "id": {encode_basestring_ascii(deal.id)}' if deal.id else ""
     board, end = encode_basestring_ascii(board_text(solution, piles)), ", " + json.dumps(notes)[1:] if notes else "}"
-    before = f'{_json_game(deal.rules)}, "seed": {seed}, "board": {board}, "verdict": "{solution.verdict}", "moves": ['
+    head = f'{_json_game(deal.rules)}, "seed": {seed}{name}'
+    before = f'{head}, "board": {board}, "verdict": "{solution.verdict}", "moves": ['
     after = f'], "positions": {solution.positions}, "seconds": {round(solution.seconds, 6)}{end}\n'
     return b"".join((before.encode(), moves, after.encode()))
 
@@ -80,12 +83,13 @@ def csv_rows(solution: Solution, piles: str, moves: bytes) -> bytes:
     deal, notes = transcript(solution), _notes(solution)
     seed = "" if deal.seed is None else format_seed(deal.seed)
     start = f"{_csv_game(deal.rules)},{seed},{solution.verdict},".encode()
-    board = _cell(board_text(solution, piles)[:-1].replace("\n", " / "))
+    board = _cell(board_text(solution, piles).replace(format_id(deal.id), "", 1)[:-1].replace("\n", " / "))
+    end = f",{id_cell(deal.id)}\n".encode()
     noted = ",".join(["" if notes.get(key) is None else str(notes[key]) for key in _ONCE_FIELDS[2:-1]])
-    once = f",{solution.positions},{round(solution.seconds, 6)},{noted},{board}\n".encode()
+    once = f",{solution.positions},{round(solution.seconds, 6)},{noted},{board}".encode()
     first, _, rest = moves[:-1].partition(b"\n")
-    others = (start, rest.replace(b"\n", _NOT_FIRST + start), _NOT_FIRST) if rest else ()
-    return b"".join((start, first or _NO_MOVE, once, *others))
+    others = (start, rest.replace(b"\n", _NOT_FIRST + end + start), _NOT_FIRST, end) if rest else ()
+    return b"".join((start, first or _NO_MOVE, once, end, *others))
 
 
 @cache

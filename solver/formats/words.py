@@ -27,7 +27,8 @@ def as_typed(text: str, board: Board | Transcript) -> str:
 
 
 def describe_deal(board: Board | Transcript) -> str:
-    return describe_game(board.rules) + (f", seed {format_seed(board.seed)}" if board.seed else "")
+    seed = f", seed {format_seed(board.seed)}" if board.seed else ""
+    return describe_game(board.rules) + seed + (f", id {board.id}" if board.id else "")
 
 
 def describe_step(step: Step) -> str:

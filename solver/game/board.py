@@ -13,6 +13,7 @@ class Board:
     `columns` list their bottom card first, `hidden` counts each column's face-down cards, and `stock` lists its next
     card first. `removed` has a suit for each finished run, which matters once unseen cards hide what is missing.
     `seed` is set on a fresh deal only. A `suitless` board was typed as ranks alone, so its suits are placeholders.
+    `id` is its maker's own name for it, and stays through play.
     """
 
     rules: Rules
@@ -22,6 +23,7 @@ class Board:
     removed: tuple[int, ...] = field(default=(), compare=False)
     seed: int | None = field(default=None, compare=False)
     suitless: bool = field(default=False, compare=False)
+    id: str | None = field(default=None, compare=False)
 
     @property
     def cards(self) -> list[Card]:

@@ -25,7 +25,7 @@ class Table:
     """A game in progress. An illegal move raises IllegalMove and changes nothing."""
 
     def __init__(self, board: Board) -> None:
-        self.rules, self.removed, self.suitless = board.rules, board.removed, board.suitless
+        self.rules, self.removed, self.suitless, self.id = board.rules, board.removed, board.suitless, board.id
         if len(board.columns) != self.rules.columns:
             raise BadInput(f"{self.rules.name} has {self.rules.columns} columns, not {len(board.columns)}")
         heights = list(map(len, board.columns))
@@ -54,7 +54,9 @@ class Table:
 
     @property
     def board(self) -> Board:
-        return Board(self.rules, self.columns, self.hidden, self.stock, self.removed, suitless=self.suitless)
+        return Board(
+            self.rules, self.columns, self.hidden, self.stock, self.removed, suitless=self.suitless, id=self.id
+        )
 
     def legal_moves(self) -> list[Move]:
         state, places = self._state, range(self.rules.columns)

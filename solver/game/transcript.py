@@ -47,6 +47,7 @@ class Transcript(NamedTuple):
     piles: bytes
     moves: bytes
     steps: bytes
+    id: str | None = None
 
     @property
     def length(self) -> int:
@@ -55,8 +56,8 @@ class Transcript(NamedTuple):
 
 
 def transcript_of(board: Board, steps: tuple[Step, ...]) -> Transcript:
-    moves = encode_moves(step.move for step in steps)
-    return Transcript(board.rules, board.seed, board.suitless, encode_piles(board), moves, encode_steps(steps))
+    piles, moves = encode_piles(board), encode_moves(step.move for step in steps)
+    return Transcript(board.rules, board.seed, board.suitless, piles, moves, encode_steps(steps), board.id)
 
 
 def encode_cards(cards: Iterable[Card]) -> bytes:

@@ -52,6 +52,7 @@ class Played(NamedTuple):
     first: int
     rows: NDArray[np.void]
     seconds: float
+    ids: Sequence[str | None] = ()  # of boards from a file
 
     @property
     def stop(self) -> int:
@@ -68,7 +69,8 @@ class Played(NamedTuple):
         if count >= len(self.rows):
             return self
         effort = self.rows["positions"] + 1
-        return Played(self.first, self.rows[:count], self.seconds * float(effort[:count].sum() / effort.sum()))
+        seconds = self.seconds * float(effort[:count].sum() / effort.sum())
+        return Played(self.first, self.rows[:count], seconds, self.ids[:count])
 
 
 def tally(rows: NDArray[np.void]) -> Tally:
@@ -143,7 +145,7 @@ def play(player: Player, engine: Engine, chunk: Chunk) -> Played:
             raise SolverError(f"the referee rejected the line found for {deal}; please report this bug")
         rows["replayed"][offset] = True
     note_try(rows, solver_version(), player.settings)
-    return Played(chunk.seeds.start, rows, time.thread_time() - started)
+    return Played(chunk.seeds.start, rows, time.thread_time() - started, [board.id for board in chunk.boards])
 
 
 SampledWins = Iterator[tuple[int, Board, Sequence[Move]]]

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from solver.engine.player import Player
 from solver.engine.settings import Settings
+from solver.formats.ids import id_cell
 from solver.formats.numbers import format_seed
 from solver.formats.rules import format_terms, house_terms
 from solver.results.verdict import LIMITS, LOST, UNKNOWN, WON
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from solver.study.chunks import Played
 
 FORMAT = 1
-COLUMNS = "seed,verdict,positions,game,rules,budget,confirmed,limit,strength,fingerprint,version"
+COLUMNS = "seed,verdict,positions,game,rules,budget,confirmed,limit,strength,fingerprint,version,id"
 PERCENTILES = {"median": 50, "90%": 90, "99%": 99, "99.9%": 99.9, "most": 100}
 
 Record = dict[str, Any]
@@ -61,12 +62,12 @@ def row_writer(
 
     @cache
     def circumstances(end: int, budget: int, confirmed: bool, limit: int, version: bytes) -> str:
-        """The cells after `positions`, which most rows share."""
+        """The cells between `positions` and `id`, which most rows share."""
         answer = ("yes" if confirmed else "no") if end == LOST else None
         search = (None, None, None) if player.blind else (budget, answer, LIMITS[limit])
         who = player.strength, fingerprint, version.decode(errors="replace")
         line = io.StringIO()
-        csv.writer(line, lineterminator="\n").writerow((player.rules.name, format_terms(player.rules), *search, *who))
+        csv.writer(line, lineterminator=",").writerow((player.rules.name, format_terms(player.rules), *search, *who))
         return line.getvalue()
 
     def write(played: Played) -> None:
@@ -74,10 +75,9 @@ def row_writer(
         ends, work, *rest = (
             played.rows[name].tolist() for name in ("verdict", "positions", "budget", "confirmed", "limit", "version")
         )
-        stream.writelines(
-            f"{seed},{names[end]},{positions},{cells}"
-            for seed, end, positions, cells in zip(seeds, ends, work, map(circumstances, ends, *rest), strict=False)
-        )
+        ids = map(id_cell, played.ids) if played.ids else repeat("")
+        rows = zip(seeds, ends, work, map(circumstances, ends, *rest), ids, strict=False)
+        stream.writelines(f"{seed},{names[end]},{work},{cells}{name}\n" for seed, end, work, cells, name in rows)
 
     return write
 

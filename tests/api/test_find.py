@@ -57,3 +57,46 @@ def test_the_simple_player_never_wins_a_lost_game():
     games = [(exhaust(board)[0], difficulty(board).win_share) for board in small_boards(random.Random(6), 60)]
     assert {share for winnable, share in games if not winnable} == {0}
     assert sum(share > 0 for _, share in games) > 20
+
+
+def test_each_difficulty_gets_its_own_count():
+    pack = run_json("find tarantula --count 2 --difficulty expert --difficulty easy --difficulty EASY --jobs 3")
+    grades = {str(board.seed): difficulty(board).grade for board in solver.deals("tarantula", 1, 40)}
+    firsts = [[seed for seed in grades if grades[seed] == grade][:2] for grade in ("expert", "easy")]
+    assert [(deal["seed"], deal["difficulty"]) for deal in pack] == [
+        (seed, grade) for seed, grade in grades.items() if seed in firsts[0] + firsts[1]
+    ]
+
+
+def test_a_fair_deal_comes_with_the_blind_players_win():
+    pack = list(find("wisp", 3, fair=True, strength="quick", difficulty=["medium", "expert"]))
+    games = list(solver.play_blind(solver.deals("wisp", 1, pack[-1].board.seed), "quick"))
+    for grade in ("medium", "expert"):
+        won = [game for game in games if game.verdict == "won" and difficulty(game.board).grade == grade]
+        found = [deal for deal in pack if deal.difficulty.grade == grade]
+        assert [(deal.board, deal.moves, deal.verdict) for deal in found] == [
+            (game.board, game.moves, "won") for game in won[:3]
+        ]
+
+
+def test_a_grade_that_is_never_fair_is_given_up_early_unless_told_to_scan(tmp_path):
+    (rules := tmp_path / "rules.toml").write_text('name = "tiny"\ndepths = [1, 1, 1]\nranks = 3\nsuits = "S"\n')
+    command = f"find --rules {rules} --fair --count 2 --difficulty easy --difficulty hard --format json"
+    result = run(command, 3)
+    assert "Giving up: only 0 of 1,000 deals were fair and hard." in result.stderr
+    assert result.stdout.count('"difficulty": "easy"') == 2
+    assert "Found 2 of 4 in 1,100 deals." in run(f"{command} --scan 1100", 3).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ("--fair --unwinnable", "--unwinnable goes without --difficulty or --fair"),
+        ("--fair --shorten 100", "leave out --shorten"),
+        ("--fair --budget 100", "takes --strength"),
+        ("--strength quick", "for --fair"),
+        ("--no-lines --format json", "only a bundle"),
+    ],
+)
+def test_options_that_cannot_go_together_are_refused(options, complaint):
+    assert complaint in run(f"find wisp {options}", 2).stderr

@@ -84,7 +84,7 @@ class Store:
             if chunk is None:
                 _expect(any(self._first + deal in gap for gap in self.gaps))
                 return
-            first, rows, seconds = Played(self._first + deal, chunk.unpack(), chunk.seconds).head(end - deal)
+            first, rows, seconds, _ = Played(self._first + deal, chunk.unpack(), chunk.seconds).head(end - deal)
             made_in = self._passes[chunk.pass_number]
             note_try(rows, made_in.version, made_in.settings)
             while revisits and revisits[0].deal < deal + len(rows):
