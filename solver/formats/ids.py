@@ -17,6 +17,8 @@ def parse_id(text: str) -> str:
         raise BadInput("an id needs some text, and cannot hold a #, which starts a comment")
     if len(name) > MAX_ID or not name.isprintable():
         raise BadInput(f"an id is one line of at most {MAX_ID} printable characters")
+    if "\N{REPLACEMENT CHARACTER}" in name:
+        raise BadInput("this id has letters in another encoding; save the file as UTF-8")
     return name
 
 

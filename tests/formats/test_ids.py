@@ -65,3 +65,8 @@ def test_an_id_may_stand_above_or_below_its_board(layout):
 def test_an_id_that_cannot_be_kept_is_refused(line, complaint):
     board = solver.format_board(solver.deal("wisp", 1))
     assert complaint in run("deal --board -", 2, stdin=board + line + board).stderr
+
+
+def test_an_id_in_another_encoding_is_not_kept_garbled():
+    text = solver.format_board(replace(BOARDS[0], id="café")).encode("cp1252")
+    assert "save the file as UTF-8" in run("deal --board -", 2, stdin=text).stderr
