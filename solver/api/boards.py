@@ -1,6 +1,7 @@
 """Games, and boards from seeds or from text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from solver.formats.deals import boards_in
@@ -48,21 +49,25 @@ class Deals(Iterator[Board]):
     def __next__(self) -> Board:
         if not self._seeds:
             raise StopIteration
-        board = next(self._boards) if self._boards else interruptibly(self._start)
+        self._boards = self._boards or _dealer()(self.rules, self._seeds.start, self._seeds.stop - self._seeds.start)
         self._seeds = self._seeds[1:]
-        return board
+        return next(self._boards)
 
     def take(self, count: int) -> range:
         """The next seeds, in place of their boards."""
         taken, self._seeds, self._boards = self._seeds[:count], self._seeds[count:], None
         return taken
 
-    def _start(self) -> Board:
-        """The first board is the one that loads or compiles the shuffle."""
+
+@cache
+def _dealer() -> Callable[[Rules, int, int], Iterator[Board]]:
+    def load() -> Callable[[Rules, int, int], Iterator[Board]]:
         from solver.engine.core.shuffle import deal_boards
 
-        self._boards = deal_boards(self.rules, self._seeds.start, self._seeds.stop - self._seeds.start)
-        return next(self._boards)
+        next(deal_boards(rules("wisp"), 1, 1))  # compile
+        return deal_boards
+
+    return interruptibly(load)
 
 
 def deals(game: Game, seed: int | str = 1, count: int = 1) -> Iterator[Board]:

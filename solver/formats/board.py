@@ -160,13 +160,14 @@ class _Draft:
         piles = self._piles(rules)
         hidden = tuple(self._face_down(label, pile) for label, pile in piles.items() if label != "stock")
         rules = rules.in_suits(self._suits(piles))
-        cards = self._suited(rules, piles)
+        cards = {label: tuple([card for card, _ in pile]) for label, pile in piles.items()}
+        if suitless := NO_SUIT in {card.suit for pile in cards.values() for card in pile}:
+            cards = self._suited(rules, piles)
         self._check_surplus(rules, cards)
         claimed = self._removed(rules)
         with at(self._span):
             removed = removed_runs(rules, [card for pile in cards.values() for card in pile], claimed)
         *columns, stock = cards.values()
-        suitless = any(card.suit == NO_SUIT for pile in piles.values() for card, _ in pile)
         table = Table(Board(rules, tuple(columns), hidden, stock, removed, suitless=suitless, id=self._id()))
         table.settle(range(rules.columns))
         for index, column in enumerate(table.columns):
@@ -248,7 +249,7 @@ class _Draft:
     def _suited(self, rules: Rules, piles: dict[str, list[Typed]]) -> dict[str, tuple[Card, ...]]:
         """Give each bare rank a suit that the pack has spare."""
         typed = [card for pile in piles.values() for card, _ in pile]
-        spare = absent(rules, typed) if any(card.suit == NO_SUIT for card in typed) else []
+        spare = absent(rules, typed)
 
         def suited(card: Card) -> Card:
             if card.suit != NO_SUIT:

@@ -71,11 +71,12 @@ def parse_pile(text: str) -> list[Typed]:
     """Cards in a row. Angle brackets around one card or several mark them face down."""
     pile: list[Typed] = []
     face_down = False
-    if " ".join(words(text)).lower() in _NOTHING:
+    parts = words(text.replace("<", " < ").replace(">", " > "))
+    if len(parts) == 1 and parts[0].lower() in _NOTHING:
         return pile
-    for word in words(re.sub("([<>])", r" \1 ", text)):
+    for word in parts:
         if word not in ("<", ">"):
-            pile.append(Typed(UNSEEN if word.upper() in FACE_DOWN_MARKS else parse_card(word), face_down))
+            pile.append(_typed(word, face_down))
         elif face_down == (word == "<"):
             raise BadInput(f"a {word!r} is out of place; write a face-down card like <KS>")
         else:
@@ -83,3 +84,8 @@ def parse_pile(text: str) -> list[Typed]:
     if face_down:
         raise BadInput("a '<' is never closed; write a face-down card like <KS>")
     return pile
+
+
+@lru_cache(1024)
+def _typed(word: str, face_down: bool) -> Typed:
+    return Typed(UNSEEN if word.upper() in FACE_DOWN_MARKS else parse_card(word), face_down)
