@@ -40,10 +40,10 @@ def export(release, scale, **_):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "export")
 
-        def run(command, job, game, deals, form, jobs=1):
+        def run(command, job, game, deals, form, jobs=1, cores=None):
             file.unlink(missing_ok=True)
             options = "--seed", FRESH_SEED, "--count", deals, "--jobs", jobs, "--format", form, "--output", file
-            return on_cores(jobs, *command, job, game, *options)
+            return on_cores(cores or jobs, *command, job, game, *options)
 
         def beside(what, ours, other):
             speed = f"{ours.seconds:.2f} s and {ours.megabytes:.0f} MB, against {other.seconds:.2f} s"
@@ -68,8 +68,14 @@ def export(release, scale, **_):
         yield beside("solve_many, with each solution's moves", *scripts)
 
         for deals in (easy, 4 * easy):
-            two, one = (run(SPIDERSOLVE, "solve", "tarantula", deals, "json", jobs) for jobs in (2, 1))
-            yield beside(f"{deals:,} tarantula deals as json, two cores against one", two, one)
+            # Left to itself, one job has a second thread for its writing.
+            shapes = (2, 2), (1, 1), (1, 2)
+            rounds = [
+                [run(SPIDERSOLVE, "solve", "tarantula", deals, "json", *shape) for shape in shapes] for _ in range(3)
+            ]
+            two, held, free = (sorted(runs)[1] for runs in zip(*rounds, strict=True))
+            yield beside(f"{deals:,} tarantula deals as json, two jobs against one on one core", two, held)
+            yield beside(f"{deals:,} tarantula deals as json, two jobs against one on both cores", two, free)
 
         for game, full_size in HARD_DEALS.items():
             deals = max(2, round(scale * full_size))

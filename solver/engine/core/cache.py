@@ -32,7 +32,8 @@ class KernelCache(FunctionCache):
         self._cache_file = _SealedFiles(Path(self.cache_path, self._impl.filename_base), stamp)  # type: ignore[assignment]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        compiled = super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+        """Numba would first load its compiler and allocator, which is slow, and kernels need neither."""
+        compiled = super()._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         if compiled is None:
             _announce_compiling()
         return compiled
