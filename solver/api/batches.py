@@ -53,7 +53,7 @@ def start_batches(rules: Rules, settings: Settings) -> "Searcher":
 
 def batch_size(rules: Rules) -> int:
     """Deals that take some milliseconds in all. Games without suits are that much quicker."""
-    return 16 if rules.suits_matter else 256
+    return 16 if rules.suits_matter else 128
 
 
 def _batches(boards: Iterator[Board], most: int) -> Iterator["Batch"]:

@@ -33,10 +33,10 @@ _REACH = 200  # moves that are replayed to see whether a line does without one
 _MISSES = 2  # of those, that may have become illegal
 _NEVER = -_REACH
 _SLOTS = 4  # for each position of a line, in the table that finds its loops
-_WANDERING = 3  # moves for each card, in a line that is worth more than one round
+_LONG, _WANDERING = 1.4, 3  # moves for each card. A line that wanders is worth more than one round.
 _STRETCHES = ((64, 64), (24, 12), (10, 5))  # the span and the stride of each straightening in a round
 # Positions for each move that a stretch might save. They are kept to a part of what winning such a deal takes.
-_NO_SUITS, _TWO_SUITS, _TWO_DECKS, _ONE_DECK, _UNTANGLING = 0, 4, 12, 50, 60
+_NO_SUITS, _TWO_SUITS, _TWO_DECKS, _ONE_DECK, _UNTANGLING = 0, 4, 6, 50, 60
 
 _Visit: TypeAlias = Record
 _VISIT = fields(  # the position before a move of the line
@@ -115,12 +115,19 @@ def _tidy_each(
     for index in range(len(roots)):
         root, line = roots[index], moves[starts[index] :]
         length = _drop_moves(game, root, line[: lengths[index]], work, visits, table)
-        if effort or lengths[index] > _WANDERING * game.cards:
+        own_effort = effort or _effort_by_length(game, lengths[index])
+        if own_effort:
             for span, stride in _STRETCHES:
-                length = straighten(game, root, line[:length], span, stride, effort or _UNTANGLING, work.router)
+                length = straighten(game, root, line[:length], span, stride, own_effort, work.router)
         if length < lengths[index]:
             length = _drop_moves(game, root, line[:length], work, visits, table)
         lengths[index] = length
+
+
+@kernel
+def _effort_by_length(game: Game, length: int) -> int:
+    """Without suits, only the longest few lines in a hundred repay a search."""
+    return _UNTANGLING if length > _WANDERING * game.cards else _TWO_SUITS * (length > _LONG * game.cards)
 
 
 @routine
