@@ -78,6 +78,8 @@ def test_the_release_s_lines_are_written_as_it_wrote_them(form, name):
         steps = solver.replay(board, solver.parse_moves(line, board)).steps
         solutions.append(solver.Solution(board, solver.Verdict(record["verdict"]), steps, record["positions"]))
     theirs = (RELEASE / f"solutions.{name}").read_text(encoding="utf-8")
+    if form == "csv":  # which has gained a last column
+        theirs = theirs.replace("\n", ",\n").replace(",\n", ",id\n", 1)
     assert without_seconds(written(solutions, form)) == without_seconds(theirs)
 
 

@@ -88,7 +88,7 @@ def test_a_terminal_gets_columns_and_colour_unless_told_not_to(on_a_terminal):
         ("solve wisp --count 2 --format html", "one deal"),
         ("solve wisp --count 1e12 --output missing/out", "cannot write"),
         ("find wisp --count 1e12 --output missing/out", "cannot write"),
-        ("find wisp --unwinnable --difficulty easy", "one or the other"),
+        ("find wisp --unwinnable --difficulty easy", "goes without --difficulty"),
         ("verify pyproject.toml", "no solutions"),
         ("deal wisp --seed ms31999 --count 2", "cannot cross ms32000"),
         ("solve wisp --seed 1 --player blind --budget 9", "takes --strength, and no --budget, --time-limit"),

@@ -154,7 +154,7 @@ def test_each_row_names_its_game_and_its_budget(tiny, rows_of):
     assert build_rules({"name": row["game"]}, parse_terms(row["rules"])) == tiny
     assert (int(row["budget"]), row["strength"]) == (solver.Settings().budget_for(tiny), "")
     found, [row] = rows_of(estimate, "wisp", 1, strength="greedy")
-    assert list(row.values())[3:] == ["wisp", "", "", "", "", "greedy", found.fingerprint, *found.versions]
+    assert list(row.values())[3:] == ["wisp", "", "", "", "", "greedy", found.fingerprint, *found.versions, ""]
 
 
 def test_text_says_who_plays_and_by_which_rules():
