@@ -49,7 +49,8 @@ def study(game):
 
 
 def grades(game):
-    return " ".join(str(solver.difficulty(board).win_share) for board in solver.deals(game, FIRST_SEED, 6))
+    graded = [solver.difficulty(board) for board in solver.deals(game, FIRST_SEED, 6)]
+    return " ".join(f"{each.grade} {each.win_share} {each.progress}" for each in graded)
 
 
 def blind(game):

@@ -1,9 +1,8 @@
 """The moves that a player is most likely to weigh against a hint."""
 
-from solver.api.analyst import is_reversible
 from solver.game.board import Board
 from solver.game.moves import Deal, Move, Remove, Shift
-from solver.game.referee import legal_moves
+from solver.game.referee import is_reversible, legal_moves
 
 
 def alternatives(board: Board, hinted: Move | None) -> list[Move]:

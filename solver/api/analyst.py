@@ -12,7 +12,6 @@ from solver.api.refereed import refereed_win, solve_with
 from solver.engine.player import Player
 from solver.engine.settings import Settings
 from solver.game.board import Board
-from solver.game.moves import Move, Shift
 from solver.game.referee import Table
 from solver.results.analysis import Option
 from solver.results.solution import Solution
@@ -20,14 +19,6 @@ from solver.results.verdict import Verdict
 from solver.runtime.workers import spread, threads
 
 Engine = Literal["auto", "dfs"]
-
-
-def is_reversible(board: Board, move: Move) -> bool:
-    """Whether one move takes this one back. If so, it cannot change the verdict."""
-    table = Table(board)
-    if table.play(move).effects or not isinstance(move, Shift):
-        return False
-    return Shift(move.target, move.source, move.count) in table.legal_moves()
 
 
 @dataclass

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
-from solver.api.analyst import Analyst, is_reversible
+from solver.api.analyst import Analyst
 from solver.api.completions import CONFIDENCE, count_ways, every_completion, judge_completions
 from solver.engine.settings import DEFAULTS
 from solver.game.board import Board
 from solver.game.moves import Move
 from solver.game.pack import completed, concealed
-from solver.game.referee import Table, play
+from solver.game.referee import Table, is_reversible, play
 from solver.results.completions import Completions
 from solver.results.hint import Chance, Choice, Hint, Versus
 from solver.runtime.workers import spread
@@ -49,7 +49,8 @@ def chances(
     """The advice with its chance, and with an option for its move and for each of the others."""
     board, hinted = advice.board, advice.move
     few = every_completion(board) if count_ways(board) <= FEW_WAYS else []
-    by_hints, *by_others = _play_out(player, board, few, others, care, jobs)
+    # A stand-in might not begin with the hinted move.
+    by_hints, *by_others = _play_out(player, board, few, [None if few else hinted, *others], care, jobs)
     after = ({} if hinted is None else {hinted: by_hints}) | dict(zip(others, by_others, strict=True))
     exact = len(by_hints) == len(few)
     overall, choices = _counted(by_hints, exact), {move: _counted(won, exact) for move, won in after.items()}
@@ -72,19 +73,19 @@ def chances(
 
 
 def _play_out(
-    player: "BlindPlayer", board: Board, few: list[Board], others: Sequence[Move], care: Care, jobs: int | None
+    player: "BlindPlayer", board: Board, few: list[Board], moves: Sequence[Move | None], care: Care, jobs: int | None
 ) -> list[Results]:
-    """Follow the hints, at once and after each other move, until the chance is known or the effort is spent."""
+    """Follow the hints after each move, until the chance is known or the effort is spent."""
 
     batch = 1 if few else _BATCH  # With most cards known, a single game can take all the effort.
 
     def try_batch(start: int) -> "Trials":
         shuffles = [few[start]] if few else [completed(board, sample) for sample in range(start, start + batch)]
-        return player.try_out(board, shuffles, others)
+        return player.try_out(board, shuffles, moves, stand_in=not few)
 
     starts: Iterable[int] = range(len(few)) if few else count(0, batch)
     games: list[tuple[bool, ...]] = []
-    effort = care.effort * max(1 + len(others), USUAL_OPTIONS)
+    effort = care.effort * max(len(moves), USUAL_OPTIONS)
     with closing(spread(player, try_batch, starts, jobs)) as batches:
         for trials in batches:
             games, effort = games + trials.won, effort - trials.effort

@@ -6,11 +6,12 @@ that are not yet known to be either are the *gap*. Wins close it from the front,
 
 from dataclasses import dataclass
 
-from solver.api.analyst import Analyst, Engine, is_reversible
+from solver.api.analyst import Analyst, Engine
 from solver.api.knowledge import positions_along
 from solver.engine.settings import ONE_DECK_RUNS
 from solver.game.board import Board
 from solver.game.moves import Move
+from solver.game.referee import is_reversible
 from solver.results.analysis import Mistake
 from solver.results.verdict import Verdict
 

@@ -24,7 +24,11 @@ def parse_id(text: str) -> str:
 
 def id_cell(name: str | None) -> str:
     """The id as a CSV cell that stays text."""
-    text = f"'{name}" if name and _NEEDS_APOSTROPHE.match(name) else name or ""
+    return csv_cell(f"'{name}" if name and _NEEDS_APOSTROPHE.match(name) else name or "")
+
+
+def csv_cell(text: str) -> str:
+    """One line of text, quoted if a spreadsheet might split it."""
     return '"' + text.replace('"', '""') + '"' if "," in text or ";" in text or '"' in text else text
 
 

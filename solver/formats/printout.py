@@ -7,7 +7,7 @@ from solver.formats.source import Line, Lines
 
 _VERDICT = re.compile(
     r"(?P<played>(?:winnable in|won after|resigned after) [\d,]+ move)"
-    r"|unwinnable: |unknown: |winnable by |Winnable |Unwinnable |Chance of "
+    r"|unwinnable: |unknown: |winnable by |Chance of winning by |(?:Winnable|Unwinnable) (?:however|in .* ways?) "
 )
 _MOVE = re.compile(r"\s*(?:\d+\. (?:deal |[^#]{1,60} from column )|remove the run )")
 _ADDED_MOVE = re.compile(r"\s*(?:\d+\. |remove )", re.IGNORECASE)  # perhaps typed below ours

@@ -6,7 +6,7 @@ from json.encoder import encode_basestring_ascii
 from typing import Any, TextIO
 
 from solver.formats.board_text import board_text, format_id
-from solver.formats.ids import id_cell
+from solver.formats.ids import csv_cell, id_cell
 from solver.formats.numbers import format_seed
 from solver.formats.rules import format_terms, house_terms
 from solver.formats.spelling import spell_json, spell_piles, spelled
@@ -65,8 +65,8 @@ def _notes(solution: Solution) -> Record:
         notes["limit"] = solution.limit
     if solution.winnable_with_deal_on_empty:
         notes["winnable_with_deal_on_empty"] = True
-    if solution.difficulty:
-        notes |= {"difficulty": solution.difficulty.grade, "win_share": solution.difficulty.win_share}
+    if graded := solution.difficulty:
+        notes |= {"difficulty": graded.grade, "win_share": graded.win_share, "progress": graded.progress}
     elif solution.verdict is Verdict.UNWINNABLE:
         notes["difficulty"] = None  # so that every deal in a pack has the field
     return notes
@@ -83,7 +83,7 @@ def csv_rows(solution: Solution, piles: str, moves: bytes) -> bytes:
     deal, notes = transcript(solution), _notes(solution)
     seed = "" if deal.seed is None else format_seed(deal.seed)
     start = f"{_csv_game(deal.rules)},{seed},{solution.verdict},".encode()
-    board = _cell(board_text(solution, piles).replace(format_id(deal.id), "", 1)[:-1].replace("\n", " / "))
+    board = csv_cell(board_text(solution, piles).replace(format_id(deal.id), "", 1)[:-1].replace("\n", " / "))
     end = f",{id_cell(deal.id)}\n".encode()
     noted = ",".join(["" if notes.get(key) is None else str(notes[key]) for key in _ONCE_FIELDS[2:-1]])
     once = f",{solution.positions},{round(solution.seconds, 6)},{noted},{board}".encode()
@@ -94,9 +94,4 @@ def csv_rows(solution: Solution, piles: str, moves: bytes) -> bytes:
 
 @cache
 def _csv_game(rules: Rules) -> str:
-    return f"{rules.name},{_cell(format_terms(rules))}"
-
-
-def _cell(text: str) -> str:
-    """No name holds a quote or a comma, but house rules may have commas."""
-    return f'"{text}"' if "," in text else text
+    return f"{rules.name},{csv_cell(format_terms(rules))}"

@@ -53,7 +53,10 @@ def describe_outcome(solution: Solution) -> str:
     if solution.winnable_with_deal_on_empty:
         text += "\nIt is lost only because the rules forbid dealing while a column is empty: --deal-on-empty wins it."
     if graded := solution.difficulty:
-        text += f"\ndifficulty {graded.grade}: a simple randomised player wins {graded.win_share:.1%} of its games"
+        text += (
+            f"\ndifficulty {graded.grade}: a simple randomised player wins {graded.win_share:.1%} of its games, "
+            f"and gets {graded.progress:.0%} of the way on average"
+        )
     return text
 
 

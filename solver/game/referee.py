@@ -13,7 +13,7 @@ from solver.game.rulebook import LEGAL, accepts, fault_of, perform, sequence, se
 from solver.game.steps import Finished, Step, Turned
 from solver.game.transcript import DEAL, HEAD, REMOVE, decode_cards, decode_effects, encode_cards, head_of
 
-__all__ = ["Finished", "Replay", "Step", "Table", "Turned", "is_won", "legal_moves", "play", "replay"]
+__all__ = ["Finished", "Replay", "Step", "Table", "Turned", "is_reversible", "is_won", "legal_moves", "play", "replay"]
 
 
 class Replay(NamedTuple):
@@ -155,3 +155,11 @@ def replay(board: Board, moves: Iterable[Move]) -> Replay:
         except IllegalMove as error:
             raise IllegalMove(f"move {len(steps) + 1} ({move}): {error}") from None
     return Replay(tuple(steps), table.board)
+
+
+def is_reversible(board: Board, move: Move) -> bool:
+    """Whether one move takes this one back. If so, it cannot change the verdict."""
+    table = Table(board)
+    if table.play(move).effects or not isinstance(move, Shift):
+        return False
+    return Shift(move.target, move.source, move.count) in table.legal_moves()

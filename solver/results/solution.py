@@ -21,10 +21,11 @@ class Grade(StrEnum):
 
 @dataclass(frozen=True)
 class Difficulty:
-    """A grade, and the share of games won by the simple player that it rests on."""
+    """A grade, and what it rests on: the share of games that a simple player wins, and how far it gets on average."""
 
     grade: Grade
     win_share: float
+    progress: float = 0.0
 
 
 @dataclass(frozen=True)

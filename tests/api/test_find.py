@@ -53,6 +53,12 @@ def test_grades_never_move():
     assert shares == {"wisp": [0.0, 0.005, 0.0175, 0.0125], "tarantula": [0.575, 0.065, 0.5125, 0.43]}
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("game", solver.PRESETS)
+def test_every_game_has_deals_of_every_grade(game):
+    assert {difficulty(board).grade for board in solver.deals(game, 1, 24)} == set(solver.Grade)
+
+
 def test_the_simple_player_never_wins_a_lost_game():
     games = [(exhaust(board)[0], difficulty(board).win_share) for board in small_boards(random.Random(6), 60)]
     assert {share for winnable, share in games if not winnable} == {0}

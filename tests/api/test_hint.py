@@ -41,6 +41,13 @@ def test_hint_after_hint_never_goes_in_circles(game):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("strength", ["greedy", "normal"])
+def test_hints_that_overrule_the_planner_never_go_in_circles(strength):
+    for board in (*solver.deals("wisp", 1, 4), *solver.deals("spider-1", 1, 1)):
+        follow(board, strength, concealed)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("show", [concealed, replace], ids=["blind", "remembering"])
 def test_hints_finish_under_any_rules(show):
     rng = random.Random(1)
@@ -104,7 +111,7 @@ def test_games_that_meet_end_as_they_would_alone(game, midgame):
     rng, player, results = random.Random(4), BlindPlayer(PRESETS[game], "quick"), set()
     for board in (midgame(deal, rng) for deal in solver.deals(game, 1, 20)):
         moves = solver.legal_moves(board)[-6:]
-        (won,) = player.try_out(concealed(board), [board], moves).won
+        (won,) = player.try_out(concealed(board), [board], [None, *moves]).won
         starts = [board, *(solver.play(board, move) for move in moves)]
         assert list(won) == [player.solve(start).verdict is Verdict.WON for start in starts]
         results.add(len(set(won)))

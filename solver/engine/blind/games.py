@@ -5,9 +5,9 @@ from typing import TypeAlias
 import numpy as np
 
 from solver.engine.blind.greedy import plan_greedily
-from solver.engine.blind.lookahead import MARGIN, choose_by_memory, choose_by_sampling
+from solver.engine.blind.lookahead import choose_by_memory, choose_by_sampling
 from solver.engine.blind.mind import MAX_LINE, Mind
-from solver.engine.blind.planner import ANY_MARGIN, explore, mix_in, write_plan
+from solver.engine.blind.planner import explore, mix_in, write_plan
 from solver.engine.blind.view import look
 from solver.engine.core.jit import Array, Bits, Record, entry, fields, kernel, pasted
 from solver.engine.core.position import FLOOR, Game, Position, face_up, is_won, play
@@ -78,7 +78,7 @@ def _decide(game: Game, mind: Mind) -> None:
         plan_greedily(game, search, mind.plan)
         return
     remembers, samples = search.seen.remembers, strength.candidates > 1
-    explore(game, search, mind.judge, strength.budget, ANY_MARGIN if remembers else MARGIN * samples)
+    explore(game, search, mind.judge, strength.budget)
     mind.plan.length = 0
     if search.exit_count:
         chosen = search.best
@@ -86,4 +86,4 @@ def _decide(game: Game, mind: Mind) -> None:
             chosen = choose_by_memory(game, mind)
         elif samples:
             chosen = choose_by_sampling(game, mind)
-        write_plan(game, search, mind.judge, search.exits[chosen], mind.plan)
+        write_plan(search, search.exits[chosen], mind.plan)

@@ -46,7 +46,7 @@ def plan_greedily(game: Game, search: Search, plan: Plan) -> None:
 @kernel
 def _step_aside(game: Game, search: Search, plan: Plan) -> bool:
     """Move a group from its parent to another or to a space, if that allows a suited link."""
-    position, trial = search.seen.position, search.trial.position
+    position, trial = search.seen.position, search.trial
     for source in range(game.columns):
         card = position.head[source]
         if _comfort(game, card, position.below[card]) != _ON_PARENT:

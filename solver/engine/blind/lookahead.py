@@ -6,17 +6,21 @@ The plan that follows is blind again. It sees the supposed cards and no others, 
 import numpy as np
 from numpy import uint64
 
-from solver.engine.blind.mind import Mind
+from solver.engine.blind.mind import Candidate, Mind
 from solver.engine.blind.network import LOGIT
-from solver.engine.blind.planner import LOST, WON, Exit, Search, explore, mix_in, position_before
-from solver.engine.blind.view import VEIL, View, kind_of_card, list_unseen
-from solver.engine.core.intrinsics import copy, count_bits, scale
-from solver.engine.core.jit import Bits, kernel, pasted, routine
+from solver.engine.blind.planner import GOLDEN, LOST, WON, Exit, Search, explore, mix_in
+from solver.engine.blind.view import KINDS, VEIL, View, kind_of_card, list_unseen
+from solver.engine.core.intrinsics import columns_of_rank, copy, count_bits, scale
+from solver.engine.core.jit import Array, Bits, kernel, pasted, routine
+from solver.engine.core.movegen import occupied
 from solver.engine.core.position import FLOOR, HIDDEN, Game, is_won, play_deal, row_length, source_of, spaces
 from solver.game.rules import MAX_COLUMNS
 
-MARGIN = LOGIT  # an exit that the network puts further behind the best is not worth a look
-_COMFORTABLE = 5 * LOGIT  # nor is any, when the best loses one game in 150
+_MARGIN = 3 * LOGIT // 5  # An exit that the network puts further behind the best is not worth a look.
+_SETTLED = 6 * LOGIT  # Nor is any, when the best wins or loses all but one game in 400.
+_ALIKE = LOGIT // 8
+_TRUST = 5  # samples that the network's own value counts for
+_UNTRIED = -1
 
 _STEPS, _LIMIT = 64, 16
 _LOG_ODDS = np.arange(-_LIMIT * _STEPS, _LIMIT * _STEPS + 1) / _STEPS
@@ -25,27 +29,70 @@ _CHANCES = np.round(2**30 / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)  # whole 
 
 @pasted
 def choose_by_sampling(game: Game, mind: Mind) -> int:
-    """Among the best exit of each kind, the one whose samples go best."""
-    search, strength = mind.search, mind.strength
-    chosen, best, kinds_tried = search.best, -1, 0
-    for _ in range(strength.candidates):
-        index = _best_untried(search, kinds_tried)
-        if index < 0:
+    """Race the best few exits over the same samples. Each round drops the worse half and doubles the samples."""
+    candidates, racing = mind.candidates, _enter_candidates(mind)
+    taken, wanted = 0, mind.strength.samples
+    while racing > 1:
+        for candidate in candidates[:racing]:
+            for sample in range(taken, wanted):
+                candidate.total += _sample(game, mind, candidate, sample)
+        _put_best_first(candidates[:racing], mind.spare)
+        racing, taken, wanted = (racing + 1) // 2, wanted, 2 * wanted
+    return int(candidates[0].exit)
+
+
+@kernel
+def _enter_candidates(mind: Mind) -> int:
+    """Enter the exits that are worth a look, and return how many."""
+    search, count = mind.search, 0
+    most = mind.strength.candidates if abs(search.bar) < _SETTLED else 1
+    while count < most:
+        best = _best_other(search, mind.candidates[:count])
+        if best < 0:
             break
-        kinds_tried |= _kind(search, search.exits[index])
-        if best < 0 and (search.bar > _COMFORTABLE or _best_untried(search, kinds_tried) < 0):
-            break  # There is little to gain, or no rival.
-        found, chance, previous = search.exits[index], 0, -1
-        total = strength.samples * _chance(found.value) // 2  # The network's own value steadies a small sample.
-        for sample in range(strength.samples):
-            place = (2 * sample + 1) * search.seen.unseen_count // (2 * strength.samples)  # spread evenly
-            card = kind_of_card(game, search.seen.unseen[place])
-            if found.deals or card != previous:
-                chance, previous = _chance(_value_beyond(game, mind, found, place, sample)), card
-            total += chance
-        if total > best:
-            chosen, best = index, total
-    return int(chosen)
+        candidate, count = mind.candidates[count], count + 1
+        candidate.exit, candidate.total = best, _TRUST * _chance(search.exits[best].value)
+        for kind in range(KINDS):
+            candidate.by_card[kind] = _UNTRIED
+    return count
+
+
+@kernel
+def _best_other(search: Search, entered: Array) -> int:
+    """The best exit that is not yet entered, or -1. Exits of one kind are much alike, so each holds back the next."""
+    best, bar = -1, search.bar - _MARGIN
+    for index in range(search.exit_count):
+        found = search.exits[index]
+        worth = found.value
+        if worth > bar:
+            for earlier in entered:
+                is_alike = exit_kind(search, search.exits[earlier.exit]) == exit_kind(search, found)
+                worth -= _MARGIN if earlier.exit == index else _ALIKE * is_alike
+            if worth > bar:
+                best, bar = index, worth
+    return best
+
+
+@kernel
+def _put_best_first(candidates: Array, spare: Candidate) -> None:
+    for place in range(1, len(candidates)):
+        copy(spare, candidates[place])
+        while place and spare.total > candidates[place - 1].total:
+            copy(candidates[place], candidates[place - 1])
+            place -= 1
+        copy(candidates[place], spare)
+
+
+@kernel
+def _sample(game: Game, mind: Mind, candidate: Candidate, sample: int) -> int:
+    """The chance of a win after an exit. However many samples are taken, they spread evenly over the unseen cards."""
+    found, view = mind.search.exits[candidate.exit], mind.search.seen
+    node, place = mind.search.nodes[found.node], scale(uint64(sample + 1) * GOLDEN, view.unseen_count)
+    turns_card = columns_of_rank(node.position.top, VEIL) & occupied(game, node.position)
+    kind = kind_of_card(game, view.unseen[place]) if turns_card else 0
+    if found.deals or candidate.by_card[kind] == _UNTRIED:
+        candidate.by_card[kind] = _chance(_value_beyond(game, mind, found, place, sample))
+    return int(candidate.by_card[kind])
 
 
 @pasted
@@ -79,28 +126,28 @@ def _shows_remembered(game: Game, search: Search, found: Exit) -> bool:
 
 
 @kernel
-def _best_untried(search: Search, kinds_tried: int) -> int:
-    best, bar = -1, search.bar - MARGIN
-    for index in range(search.exit_count):
-        found = search.exits[index]
-        if found.value > bar and not (_kind(search, found) & kinds_tried):
-            best, bar = index, found.value
-    return best
-
-
-@kernel
-def _kind(search: Search, found: Exit) -> int:
-    """A bit for the column that an exit leaves from, or for dealing, and for how many spaces it has."""
+def exit_kind(search: Search, found: Exit) -> int:
+    """A number for the column that an exit leaves from, or for dealing, and for how many spaces it has."""
     node = search.nodes[found.node]
     column = MAX_COLUMNS if found.deals else source_of(node.move)
-    return 1 << (4 * column + min(count_bits(spaces(node.position)), 3))
+    return int(4 * column + min(count_bits(spaces(node.position)), 3))
 
 
 @routine
 def _value_beyond(game: Game, mind: Mind, found: Exit, place: int, sample: int) -> int:
-    """The value of the best plan after an exit that shows the unseen card at `place`, and others drawn by `sample`."""
-    node, view = position_before(game, mind.search, mind.judge, found), mind.reply.seen
-    copy(view, mind.search.seen)
+    """The value of the best plan after an exit."""
+    suppose(game, mind.search, found, place, sample, mind.reply.seen)
+    if is_won(game, mind.reply.seen.position):
+        return WON
+    explore(game, mind.reply, mind.judge, mind.strength.reply_budget)
+    return int(mind.reply.bar)
+
+
+@routine
+def suppose(game: Game, search: Search, found: Exit, place: int, sample: int, view: View) -> None:
+    """Fill in the view after an exit that shows the unseen card at `place`, and others drawn by `sample`."""
+    node = search.nodes[found.node]
+    copy(view, search.seen)
     copy(view.position, node.position)
     view.table_cards = node.cards
     random = uint64(sample)
@@ -116,11 +163,7 @@ def _value_beyond(game: Game, mind: Mind, found: Exit, place: int, sample: int) 
             view.hidden[column] -= 1
             view.position.below[card] = HIDDEN | VEIL if view.hidden[column] else FLOOR
             view.position.top[column] = view.position.head[column] = card
-    if is_won(game, view.position):
-        return WON
     list_unseen(game, view)
-    explore(game, mind.reply, mind.judge, mind.strength.reply_budget, 0)
-    return int(mind.reply.bar)
 
 
 @kernel

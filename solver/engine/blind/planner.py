@@ -14,10 +14,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy import uint64
 
-from solver.engine.blind.network import DEAL_NOW, LOGIT, PLAY_ON, Judge, evaluate
+from solver.engine.blind.network import DEAL_NOW, LOGIT, OUTPUTS, PLAY_ON, PROMISE, Judge, evaluate
 from solver.engine.blind.view import VEIL, VIEW, View, gets_short_row, is_card, is_remembered
 from solver.engine.core import heap
-from solver.engine.core.intrinsics import copy, count_bits
+from solver.engine.core.intrinsics import copy, scale
 from solver.engine.core.jit import Bits, Record, fields, kernel, routine
 from solver.engine.core.movegen import MAX_MOVES, legal_moves
 from solver.engine.core.position import (
@@ -44,24 +44,24 @@ from solver.game.rules import MAX_COLUMNS
 
 _TIE_BITS, _INDEX_BITS = 26, 15
 MAX_NODES = 1 << _INDEX_BITS
-MAX_PLAN = MAX_NODES + MAX_COLUMNS
+MAX_PLAN = MAX_NODES + 1
 WON, LOST = 2**31 - 1, -(2**31)  # beyond all that the network gives
-ANY_MARGIN = WON - LOST + 1  # so wide that no deal is left out
 _PERSISTENCE = 8  # budgets spent looking for any exit at all, before resigning
 _SAFE = 9 * LOGIT  # an exit that is good enough: one loss in 8,000
-_NUDGE = LOGIT // 4
-_SLOTS = 2 * MAX_NODES
-_ODD = uint64(0x9E3779B97F4A7C15)
+_EASY = 2 * LOGIT  # each unit of log-odds above this halves the budget
+_NUDGE = LOGIT // 2  # Joins can come in any order, so lessons that show one order undervalue them.
+GOLDEN = uint64(0x9E3779B97F4A7C15)  # the golden ratio, as a fraction of 2^64
 
 Node: TypeAlias = Record
 NODE = fields(
     position=POSITION,
     keys=(np.uint64, MAX_COLUMNS),  # by column
     key=np.uint64,  # the same for any order of columns that the stock treats alike
-    values=(np.int32, 2),  # of playing on, and of dealing now
+    values=(np.int32, OUTPUTS),
     cards=np.int32,  # on the table
     parent=np.int32,
     move=np.int32,
+    leaves=np.bool_,  # whether that move is an exit
 )
 Exit: TypeAlias = Record
 EXIT = fields(node=np.int32, deals=np.bool_, value=np.int64)  # the node is the last before the deal, if there is one
@@ -75,106 +75,92 @@ SEARCH = fields(
     best=np.int64,  # the first exit of the greatest value
     bar=np.int64,  # that value
     expanded=np.int64,  # in all searches so far
+    slots=np.int64,  # in use in `met`
     stamp=np.uint64,  # counts the searches, so that `met` never needs clearing
     moves=(np.int32, MAX_MOVES),
-    filled=NODE,
-    trial=NODE,
-    fillers=(np.int32, MAX_COLUMNS),
-    filler_count=np.int64,
+    trial=POSITION,  # for the greedy player
     nodes=(NODE, MAX_NODES),
     exits=(EXIT, MAX_NODES),
     frontier=(np.int64, MAX_NODES),
-    met=(np.uint64, _SLOTS),
+    met=(np.uint64, 2 * MAX_NODES),
 )
 
 
 @routine
-def explore(game: Game, search: Search, judge: Judge, budget: int, margin: int) -> None:
-    """List exits from `search.seen`, until `budget` positions are met or an exit is safe.
-
-    Deals are left out if they fall short of the best exit so far by `margin`.
-    """
+def explore(game: Game, search: Search, judge: Judge, budget: int) -> None:
+    """List exits from `search.seen`, until `budget` positions are met or fewer once an exit is good."""
+    last_resort = min(_PERSISTENCE * budget, MAX_NODES - MAX_MOVES - MAX_COLUMNS)
+    search.slots = 2 * last_resort + MAX_MOVES  # A small search stays in the processor's cache.
     _plant_root(game, search, judge)
     search.frontier[0], waiting = 0, 1
-    last_resort = min(_PERSISTENCE * budget, MAX_NODES - MAX_MOVES)
-    while waiting and search.node_count < (budget if search.exit_count else last_resort) and search.bar < _SAFE:
+    while waiting and search.node_count < (_allowance(search.bar, budget) if search.exit_count else last_resort):
         parent = heap.pop(search.frontier, waiting) & (MAX_NODES - 1)
         waiting -= 1
         search.expanded += 1
         node = search.nodes[parent]
-        if node.position.undealt:
-            _note_exit(search, parent, True, _prepare_deal(game, search, judge, node, max(search.bar - margin, LOST)))
         for place in range(legal_moves(game, node.position, search.moves)):
             move, index = search.moves[place], search.node_count
             if not _is_worth_trying(game, node.position, move):
                 continue
             child = search.nodes[index]
             leaves = _step(game, search.seen, node, move, child)
-            if not _is_new(search, child.key):
-                continue
-            child.parent, child.move = parent, move
-            search.node_count += 1
-            _judge(game, search.seen, child, judge)
-            if leaves:
-                _note_exit(search, index, False, child.values[PLAY_ON])
-            elif child.values[PLAY_ON] != LOST:
-                heap.push(search.frontier, waiting, _precedence(_promise(game, child, judge), child) | index)
+            if _is_new(search, child.key) and _adopt(game, search, judge, parent, move, leaves):
+                heap.push(search.frontier, waiting, _precedence(child) | index)
                 waiting += 1
+    if not search.exit_count and search.seen.position.undealt:
+        _fill_spaces(game, search, judge)
+
+
+@kernel
+def _allowance(bar: int, budget: int) -> int:
+    """The surer the best exit, the less there is to gain. A rise with `bar` would let plans circle."""
+    return 0 if bar >= _SAFE else budget >> (max(bar - _EASY, 0) // LOGIT)
 
 
 @routine
-def _prepare_deal(game: Game, search: Search, judge: Judge, node: Node, bar: int) -> int:
-    """Fill the spaces, each with the best move, into `search.filled`. Return the value of dealing, or LOST below `bar`.
+def _adopt(game: Game, search: Search, judge: Judge, parent: int, move: int, leaves: bool) -> bool:
+    """Judge the next node and note its exit, if it has one. Say whether the search may go on from it."""
+    index = search.node_count
+    node = search.nodes[index]
+    node.parent, node.move, node.leaves = parent, move, leaves
+    search.node_count += 1
+    if is_won(game, node.position):
+        node.values[PLAY_ON] = WON
+    elif node.cards < cards_to_deal(game, node.position):
+        return False
+    else:
+        evaluate(game, search.seen, node.position, node.keys, node.cards, judge, node.values)
+        node.values[PROMISE] -= _NUDGE * judge.table.pieces
+    if leaves or can_deal(game, node.position):
+        _note_exit(search, index, not leaves, node.values[PLAY_ON if leaves else DEAL_NOW])
+    return not leaves
 
-    The search itself would rather try every way of keeping its spaces. The value is the least along the way, so it
-    cannot fall while the fillers are played.
+
+@kernel
+def _fill_spaces(game: Game, search: Search, judge: Judge) -> None:
+    """With many spaces, a search can spend all on ways of keeping them. Any deal is better than resigning.
+
+    Each of these moves leaves fewer spaces, so they cannot circle either.
     """
-    filled, trial = search.filled, search.trial
-    copy(filled, node)
-    search.filler_count = 0
-    worth = np.int64(node.values[DEAL_NOW])
-    while worth > bar:
-        if can_deal(game, filled.position):
-            return int(worth)
-        best = filler = 0
-        for place in range(legal_moves(game, filled.position, search.moves)):
-            move = search.moves[place]
-            if _is_filler(filled.position, move) and not _step(game, search.seen, filled, move, trial):
-                _judge(game, search.seen, trial, judge)
-                precedence = _precedence(trial.values[DEAL_NOW], trial)
-                if not filler or precedence > best:
-                    best, filler = precedence, move
+    parent = 0
+    while not search.exit_count:
+        node, filler = search.nodes[parent], 0
+        for place in range(legal_moves(game, node.position, search.moves)):
+            if _fills_first_space(node.position, search.moves[place]):
+                filler = search.moves[place]
         if not filler:
-            break
-        _step(game, search.seen, filled, filler, trial)
-        _judge(game, search.seen, trial, judge)
-        copy(filled, trial)
-        search.fillers[search.filler_count] = filler
-        search.filler_count += 1
-        worth = min(worth, filled.values[DEAL_NOW])
-    return LOST
+            return
+        leaves = _step(game, search.seen, node, filler, search.nodes[search.node_count])
+        if not _adopt(game, search, judge, parent, filler, leaves):
+            return
+        parent = search.node_count - 1
 
 
 @kernel
-def position_before(game: Game, search: Search, judge: Judge, found: Exit) -> Node:
-    """The node of an exit just before its new cards show."""
-    if not found.deals:
-        return search.nodes[found.node]
-    _prepare_deal(game, search, judge, search.nodes[found.node], LOST)
-    return search.filled
-
-
-@kernel
-def write_plan(game: Game, search: Search, judge: Judge, chosen: Exit, plan: Plan) -> None:
+def write_plan(search: Search, chosen: Exit, plan: Plan) -> None:
     """The moves that take an exit."""
     length = trace(search.nodes, chosen.node, plan.moves)
-    if chosen.deals:
-        position_before(game, search, judge, chosen)
-        for place in range(search.filler_count):
-            plan.moves[length + place] = search.fillers[place]
-        length += search.filler_count + 1
-        plan.moves[length - 1] = DEAL
-    plan.length = length
+    plan.moves[length], plan.length = DEAL, length + chosen.deals
 
 
 @kernel
@@ -186,14 +172,14 @@ def _plant_root(game: Game, search: Search, judge: Judge) -> None:
         root.keys[column] = 0
         _rekey(game, search.seen, root, column)
     search.stamp += uint64(1)
-    search.node_count, search.exit_count, search.bar = 1, 0, LOST
+    search.node_count, search.exit_count, search.bar = 0, 0, LOST
     _is_new(search, root.key)
-    _judge(game, search.seen, root, judge)
+    _adopt(game, search, judge, 0, 0, False)
 
 
 @kernel
 def _is_worth_trying(game: Game, position: Position, move: int) -> bool:
-    """Leave out all spaces but the first, and breaking up a run unless that may help to finish one."""
+    """Leave out all spaces but the first, and breaking up a run unless that may help to finish one or to deal."""
     if not is_shift(move):
         return move != DEAL
     card, target = card_of(move), position.top[target_of(move)]
@@ -201,16 +187,12 @@ def _is_worth_trying(game: Game, position: Position, move: int) -> bool:
         return False
     if card == position.head[source_of(move)] or not continues(game.run_value, card, position.below[card]):
         return True
+    if target == FLOOR:
+        is_alone = position.below[position.head[source_of(move)]] == FLOOR
+        return bool(position.undealt and is_alone and card == position.top[source_of(move)])
     if game.mixed_groups or rank(position.head[target_of(move)]) == game.king:
         return continues(game.run_value, card, target)
     return lengthens(game, position, move)
-
-
-@kernel
-def _is_filler(position: Position, move: int) -> bool:
-    """Before a deal, a space takes a whole group or a single card."""
-    card, source = card_of(move), source_of(move)
-    return _fills_first_space(position, move) and bool(card == position.head[source] or card == position.top[source])
 
 
 @kernel
@@ -249,7 +231,7 @@ def _rekey(game: Game, view: View, node: Node, column: int) -> None:
     position = node.position
     remembered = is_remembered(view, column) * (column + 1)
     key = mix_in(
-        _ODD, (remembered << 16) | (gets_short_row(game, position, column) << 8) | np.int64(view.hidden[column])
+        GOLDEN, (remembered << 16) | (gets_short_row(game, position, column) << 8) | np.int64(view.hidden[column])
     )
     card = position.top[column]
     while is_card(card):
@@ -262,8 +244,8 @@ def _rekey(game: Game, view: View, node: Node, column: int) -> None:
 @kernel
 def mix_in(key: Bits, term: Bits) -> Bits:
     """Mix a term into a key. After a single round, columns that swap cards would often keep their sum."""
-    key = (key ^ uint64(term)) * _ODD
-    key = (key ^ (key >> uint64(32))) * _ODD
+    key = (key ^ uint64(term)) * GOLDEN
+    key = (key ^ (key >> uint64(32))) * GOLDEN
     return key ^ (key >> uint64(32))
 
 
@@ -271,47 +253,24 @@ def mix_in(key: Bits, term: Bits) -> Bits:
 def _is_new(search: Search, key: Bits) -> bool:
     """Enter a position among those that this search has met."""
     half = uint64(32)
-    entry, slot = ((key >> half) << half) | search.stamp, np.int64(key % uint64(_SLOTS))
+    entry, slot = ((key >> half) << half) | search.stamp, scale(key << half, search.slots)
     while (search.met[slot] << half) == (search.stamp << half):
         if search.met[slot] == entry:
             return False
-        slot = (slot + 1) % _SLOTS
+        slot = slot + 1 if slot + 1 < search.slots else 0
     search.met[slot] = entry
     return True
 
 
-@routine
-def _judge(game: Game, view: View, node: Node, judge: Judge) -> None:
-    if is_won(game, node.position):
-        node.values[PLAY_ON] = WON
-    elif node.cards < cards_to_deal(game, node.position):
-        node.values[PLAY_ON] = node.values[DEAL_NOW] = LOST
-    else:
-        evaluate(game, view, node.position, node.keys, node.cards, judge, node.values)
-
-
 @kernel
-def _promise(game: Game, node: Node, judge: Judge) -> int:
-    """How soon to expand the node just judged.
-
-    The network counts a move that can be made almost as made, so it needs a nudge to join pieces and to use spaces.
-    """
-    loose_ends = count_bits(spaces(node.position))
-    for column in range(game.columns):
-        loose_ends += judge.outlines[column].pieces
-    return int(node.values[PLAY_ON] - _NUDGE * loose_ends)
-
-
-@kernel
-def _precedence(worth: int, node: Node) -> int:
-    """Order by a value's highest 23 bits and then by key, with room for a node's index in the lowest bits."""
-    return int((((worth >> 9) << _TIE_BITS) | np.int64(node.key >> uint64(64 - _TIE_BITS))) << _INDEX_BITS)
+def _precedence(node: Node) -> int:
+    """Order by the promise's highest 23 bits and then by key, with room for a node's index in the lowest bits."""
+    promise = np.int64(node.values[PROMISE]) >> 9
+    return int(((promise << _TIE_BITS) | np.int64(node.key >> uint64(64 - _TIE_BITS))) << _INDEX_BITS)
 
 
 @kernel
 def _note_exit(search: Search, node: int, deals: bool, worth: int) -> None:
-    if worth == LOST:
-        return
     found = search.exits[search.exit_count]
     found.node, found.deals, found.value = node, deals, worth
     if worth > search.bar:

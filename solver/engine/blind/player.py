@@ -9,7 +9,7 @@ import numpy as np
 from solver.engine.blind.games import TRAIL, Trail, play_on
 from solver.engine.blind.mind import MIND, Mind
 from solver.engine.blind.network import network_for
-from solver.engine.blind.strengths import strength_named
+from solver.engine.blind.strengths import STAND_INS, STRENGTHS, Strength, strength_named
 from solver.engine.core.jit import Array, record
 from solver.engine.core.packing import pack_board, pack_line, pack_rules, unpack_line
 from solver.engine.core.position import CARDS, HIDDEN, POSITION, Position
@@ -19,11 +19,13 @@ from solver.game.board import Board
 from solver.game.cards import UNSEEN
 from solver.game.moves import Move, Shift
 from solver.game.pack import completed
+from solver.game.referee import is_reversible, play
 from solver.game.rules import Rules
 from solver.results.verdict import BLIND_VERDICTS, Verdict
 
 _NOTHING_KNOWN = np.zeros(CARDS, np.bool_)
 _TO_THE_END = sys.maxsize
+_LONGEST_WAY = 40  # moves in a row that can be taken back
 
 
 class Trials(NamedTuple):
@@ -40,7 +42,10 @@ class BlindPlayer:
 
     def __init__(self, rules: Rules, strength: str) -> None:
         self._rules, self._strength, self._halt = rules, strength_named(strength), np.zeros(1, np.bool_)
-        self._play(record(POSITION), self._new_mind(), plans=0)  # Compile now, while Ctrl-C can still end it.
+        self._stand_in = STAND_INS[strength]
+        self._play(
+            record(POSITION), self._new_mind(self._strength), plans=0
+        )  # Compile now, while Ctrl-C can still end it.
 
     def stop(self) -> None:
         """Make running and later calls raise Stopped. Any thread may call this."""
@@ -48,7 +53,7 @@ class BlindPlayer:
 
     def solve(self, board: Board) -> Outcome:
         """Play a board that names every card, without looking at the hidden ones."""
-        mind = self._new_mind()
+        mind = self._new_mind(self._strength)
         verdict = self._play(pack_board(board), mind)
         return Outcome(verdict, _line(mind), _positions(mind), None)
 
@@ -56,7 +61,7 @@ class BlindPlayer:
         """What `solve` gives for each seed."""
         result, mind = (
             Outcomes(np.zeros(count, np.uint8), np.zeros(count, np.int64), np.zeros(count, np.uint8), {}),
-            self._new_mind(),
+            self._new_mind(self._strength),
         )
         worlds = (world for _, block in deal_positions(self._rules, first, count) for world in block)
         for offset, world in enumerate(worlds):
@@ -68,25 +73,46 @@ class BlindPlayer:
 
     def plan(self, board: Board) -> tuple[Move, ...]:
         """The moves up to the next exit, or none to resign. Hidden cards that the board names count as remembered."""
-        world, known = _imagine(board, completed(board, 0))
-        mind = self._new_mind()
-        self._play(world, mind, known, plans=1)
-        return _line(mind)
+        moves, planner = self._plan(board, self._strength), Strength(self._strength.budget or STRENGTHS["quick"].budget)
+        if self._strength != planner and self._circles(board, moves):
+            return self._plan(board, planner)
+        return moves
 
-    def try_out(self, board: Board, completions: Iterable[Board], moves: Sequence[Move] = ()) -> Trials:
-        """Play each completion of a board to the end: as the player would, and then starting with each legal move."""
-        mind, results = self._new_mind(), []
+    def try_out(
+        self, board: Board, completions: Iterable[Board], moves: Sequence[Move | None] = (None,), stand_in: bool = False
+    ) -> Trials:
+        """Play each completion of a board to the end, starting with each legal move. None leaves that to the player."""
+        mind, results = self._new_mind(self._stand_in if stand_in else self._strength), []
         for completion in completions:
             (world, known), trail, won = _imagine(board, completion), record(TRAIL), []
-            for first_move in (0, *(_pack_move(world, move) for move in moves)):
-                trail["first_move"] = first_move
+            for move in moves:
+                trail["first_move"] = 0 if move is None else _pack_move(world, move)
                 won.append(self._play(world.copy(), mind, known, trail=trail) is Verdict.WON)
             results.append(tuple(won))
         return Trials(results, int(mind["judge"]["judged"]))
 
-    def _new_mind(self) -> Mind:
+    def _plan(self, board: Board, strength: Strength) -> tuple[Move, ...]:
+        (world, known), mind = _imagine(board, completed(board, 0)), self._new_mind(strength)
+        self._play(world, mind, known, plans=1)
+        return _line(mind)
+
+    def _circles(self, board: Board, moves: Sequence[Move]) -> bool:
+        """Whether planning afresh after each move would go round, as it may unless the planner alone decides.
+
+        If it does not, it does not from any later move either. If it does, the planner alone leads on, and cannot.
+        """
+        met = {board}
+        while moves and is_reversible(board, moves[0]):
+            board = play(board, moves[0])
+            if board in met or len(met) > _LONGEST_WAY:
+                return True
+            met.add(board)
+            moves = self._plan(board, self._strength)
+        return False
+
+    def _new_mind(self, strength: Strength) -> Mind:
         mind = record(MIND)
-        mind["strength"], mind["judge"]["network"] = self._strength, network_for(self._rules)
+        mind["strength"], mind["judge"]["network"] = strength, network_for(self._rules)
         return mind
 
     def _play(

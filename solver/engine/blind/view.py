@@ -25,6 +25,7 @@ from solver.engine.core.position import (
 from solver.game.rules import MAX_CARDS, MAX_COLUMNS
 
 VEIL = NO_COLUMN
+KINDS = 64  # of card, by run value
 
 View: TypeAlias = Record
 VIEW = fields(
@@ -36,7 +37,7 @@ VIEW = fields(
     unseen_count=np.int64,
     is_unseen=(np.uint8, CARDS),
     unseen_of_rank=(np.uint8, 16),
-    share_of_rank=(np.uint8, 16),  # the same from 0 to 5, where 2 is a fair share of the unseen cards
+    unseen_of_kind=(np.uint8, KINDS),
     # By column, for a player who has looked and undone: the next card to turn and to be dealt. FLOOR if not known.
     next_turned=(np.uint8, MAX_COLUMNS),
     next_dealt=(np.uint8, MAX_COLUMNS),
@@ -91,6 +92,8 @@ def _conceal(view: View, card: int) -> None:
 @kernel
 def list_unseen(game: Game, view: View) -> None:
     count = 0
+    for kind in range(KINDS):
+        view.unseen_of_kind[kind] = 0
     for value in range(1, game.king + 1):
         before = count
         for card in range(value, CARDS, 16):
@@ -100,11 +103,10 @@ def list_unseen(game: Game, view: View) -> None:
                     view.unseen[place] = view.unseen[place - 1]
                     place -= 1
                 view.unseen[place] = card
+                view.unseen_of_kind[game.run_value[card]] += 1
                 count += 1
         view.unseen_of_rank[value] = count - before
     view.unseen_count = count
-    for value in range(1, game.king + 1):
-        view.share_of_rank[value] = min((2 * game.king * view.unseen_of_rank[value] + count // 2) // max(count, 1), 5)
 
 
 @kernel

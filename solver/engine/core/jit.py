@@ -21,6 +21,7 @@ Record: TypeAlias = Any
 Array: TypeAlias = Any
 Bits: TypeAlias = Any
 
+_CACHE_LINE = 64
 # Kernels never allocate, so reference counting is off: it costs an atomic operation for each array in each call.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, **_OPTIONS}
@@ -58,8 +59,9 @@ def adopt(module: ModuleType, but: Container[object] = ()) -> None:
 
 
 def record(dtype: np.dtype[np.void]) -> Record:
-    """A zeroed record, with fields as attributes in Python just as in kernels."""
-    return np.zeros(1, np.dtype((np.record, dtype)))[0]
+    """A zeroed record, with fields as attributes in Python just as in kernels. It starts on a cache line."""
+    memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
+    return np.frombuffer(memory.data, np.dtype((np.record, dtype)), 1, -memory.ctypes.data % _CACHE_LINE)[0]
 
 
 def fields(**kinds: Any) -> np.dtype[np.void]:

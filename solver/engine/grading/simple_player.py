@@ -1,4 +1,4 @@
-"""A simple randomised player. The share of games that it wins measures a deal's difficulty.
+"""A simple randomised player. How often it wins, or how far it gets, measures a deal's difficulty.
 
 It shares only the rules with the search and draws from a fixed random stream, so tuning the solver never moves a
 grade. Changing anything here does.
@@ -46,14 +46,18 @@ _Player: TypeAlias = Record
 _PLAYER = fields(position=POSITION, row_start=POSITION, tidiest=POSITION, random=uint64)
 
 
-def count_wins(board: Board, games: int, tries: int, stream: int) -> int:
-    """How many games the player wins, with that many tries at each row and the random stream of that number."""
-    return _count_wins(pack_rules(board.rules), pack_board(board), record(_PLAYER), games, tries, stream)
+def play_games(board: Board, games: int, tries: int, stream: int) -> tuple[float, float]:
+    """The share of games won, and the mean progress, with that many tries at each row and that random stream.
+
+    Progress is 0 with every card face down, and 1 for a win.
+    """
+    wins, mess = _play_games(pack_rules(board.rules), pack_board(board), record(_PLAYER), games, tries, stream)
+    return wins / games, 1 - mess / (games * board.rules.cards * _ON_HIDDEN)
 
 
 @entry
-def _count_wins(game: Game, start: Position, player: _Player, games: int, tries: int, stream: int) -> int:
-    wins = 0
+def _play_games(game: Game, start: Position, player: _Player, games: int, tries: int, stream: int) -> tuple[int, int]:
+    wins = mess = 0
     player.random = stream
     for _ in range(games):
         copy(player.position, start)
@@ -62,7 +66,8 @@ def _count_wins(game: Game, start: Position, player: _Player, games: int, tries:
             if not _deal(game, player):
                 break
         wins += is_won(game, player.position)
-    return wins
+        mess += survey(game, player.position)[2] + _ON_HIDDEN * player.position.undealt
+    return wins, mess
 
 
 @routine
