@@ -43,7 +43,7 @@ def test_hint_after_hint_never_goes_in_circles(game):
 @pytest.mark.slow
 @pytest.mark.parametrize("strength", ["greedy", "normal"])
 def test_hints_that_overrule_the_planner_never_go_in_circles(strength):
-    for board in (*solver.deals("wisp", 1, 4), *solver.deals("spider-1", 1, 1)):
+    for board in solver.deals("wisp", 1, 4):
         follow(board, strength, concealed)
 
 

@@ -19,7 +19,7 @@ STRENGTHS = {
     "strong": Strength(30_000, candidates=10, samples=8, reply_budget=1000),
 }
 DEFAULT_STRENGTH = "normal"
-# Counting a chance takes a hundred games or more, so a quicker player stands in, who wins a few points less.
+# Counting a chance takes a hundred games or more, so a quicker player stands in, who may win a few points less.
 STAND_INS = STRENGTHS | {"normal": Strength(3000), "strong": STRENGTHS["normal"]}
 
 
