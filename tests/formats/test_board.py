@@ -48,7 +48,6 @@ TYPED = {
     "blank lines": "\n" + WISP.replace("\n", "\n \n"),
     "comments": "# mine\n" + WISP.replace("\n", " # 1: KS\n"),
     "title": "Tuesday's game, the 2nd one\n=====\n" + WISP,
-    "hopeful title": "Winnable deal of the week\nChance of a lifetime\n" + WISP,
     "dated title": "12.03.2026\n10:30 on the train\nGame 3\nGame of the week\n" + WISP,
     "note below": WISP + "Stuck since Tuesday\n",
     "long name": WISP.replace("wisp", "Will o’ the Wisp"),

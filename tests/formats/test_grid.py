@@ -31,6 +31,7 @@ def drawn(board, cell, separator, header):
     [
         ROWS,
         ROWS + "stock: 31",
+        "Winnable deal of the week\nChance of a lifetime\n" + ROWS,
         ROWS + "\nStock 31 cards\nremoved: 0\n",
         "stock: 5 deals left\n" + ROWS,
         "game: wisp\n 1   2   3   4   5   6   7\n--------------------------\n" + ROWS,
