@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, product
+from itertools import accumulate, count, islice, product
 from math import sqrt
-from statistics import fmean, median
+from statistics import fmean, median, stdev
 from timeit import timeit
 
 import click
@@ -14,11 +14,12 @@ import solver
 from benchmarks.analyzer import FRESH_SEED
 from benchmarks.processes import spidersolve
 from solver.engine.blind.strengths import DEFAULT_STRENGTH, STRENGTHS
-from solver.game.pack import concealed
+from solver.game.pack import completed, concealed
 from solver.study.summary import describe_interval
 
 MAIN_GAMES = ("wisp", "tarantula")
 BANDS = 5
+SHUFFLES = 7  # for each position, beside its real deal
 
 
 def rates(game: str, deals: int, strength: str) -> None:
@@ -58,18 +59,19 @@ def hint_times(game: str, deals: int, strength: str) -> None:
 
 
 def calibration(game: str, deals: int, strength: str) -> None:
-    """Stated chances against what happened in real deals."""
-    cases = [
-        (solver.hint(board, strength=strength, jobs=1).win_chance, won)
-        for board, won in positions(game, deals, strength)
-    ]
+    """Stated chances against how the player then fared, in the real deal and with its hidden cards shuffled anew."""
+    cases, samples = [], count(FRESH_SEED)  # far beyond the shuffles that a hint counts
+    for board, won in positions(game, deals, strength):
+        shuffles = [completed(concealed(board), sample) for sample in islice(samples, SHUFFLES)]
+        others = [played.verdict is solver.Verdict.WON for played in solver.play_blind(shuffles, strength, jobs=1)]
+        cases.append((solver.hint(board, strength=strength, jobs=1).win_chance, fmean([won, *others]), won))
     for band in range(BANDS):
         inside = [case for case in cases if min(int(BANDS * case[0]), BANDS - 1) == band]
-        if inside:
-            stated, real = map(fmean, zip(*inside, strict=True))
-            error = sqrt(sum(chance * (1 - chance) for chance, _ in inside)) / len(inside)
+        if len(inside) > 1:
+            stated, real, _ = map(fmean, zip(*inside, strict=True))
+            error = stdev(chance - share for chance, share, _ in inside) / sqrt(len(inside))
             print(f"{game}: {len(inside)} hints stated {stated:.1%} and won {real:.1%} (standard error {error:.1%})")
-    rate, brier = fmean(won for _, won in cases), fmean((chance - won) ** 2 for chance, won in cases)
+    rate, brier = fmean(won for *_, won in cases), fmean((chance - won) ** 2 for chance, _, won in cases)
     print(f"{game}: Brier score {brier:.3f}, against {rate * (1 - rate):.3f} for the best constant guess")
 
 

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import count
+from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from solver.api.analyst import Analyst
 from solver.api.completions import CONFIDENCE, count_ways, every_completion, judge_completions
+from solver.api.stand_in import LEADS, STAND_IN, adjusted
+from solver.engine.blind.strengths import Strength
 from solver.engine.settings import DEFAULTS
 from solver.game.board import Board
 from solver.game.moves import Move
@@ -44,16 +47,26 @@ USUAL, THOROUGH = Care(0.075, 40, 420_000), Care(0.05, 100, 1_300_000)  # The us
 
 
 def chances(
-    player: "BlindPlayer", advice: Hint, others: Sequence[Move], care: Care, undoes: bool, jobs: int | None
+    player: "BlindPlayer",
+    strength: str,
+    advice: Hint,
+    others: Sequence[Move],
+    care: Care,
+    undoes: bool,
+    jobs: int | None,
 ) -> Hint:
     """The advice with its chance, and with an option for its move and for each of the others."""
     board, hinted = advice.board, advice.move
     few = every_completion(board) if count_ways(board) <= FEW_WAYS else []
-    # A stand-in might not begin with the hinted move.
-    by_hints, *by_others = _play_out(player, board, few, [None if few else hinted, *others], care, jobs)
+    stand_in = STAND_IN if strength in LEADS and not few else None
+    moves = [None if few else hinted, *others]  # A stand-in might not begin with the hinted move.
+    (by_hints, *by_others), expected = _play_out(player, stand_in, board, few, moves, care, jobs)
     after = ({} if hinted is None else {hinted: by_hints}) | dict(zip(others, by_others, strict=True))
     exact = len(by_hints) == len(few)
-    overall, choices = _counted(by_hints, exact), {move: _counted(won, exact) for move, won in after.items()}
+    counts = [_counted(won, exact) for won in (by_hints, *by_others)]
+    if stand_in and board == concealed(board):  # Neither the network nor the look ahead knows of remembered cards.
+        counts = [adjusted(*pair, strength, board.unseen) for pair in zip(counts, expected, strict=True)]
+    overall, choices = counts[0], dict(zip(after, counts[hinted is None :], strict=True))
     if few:
         judge = _Judge(Analyst(DEFAULTS, jobs), board, few)
         verdicts = judge.position([by_hints, *by_others])
@@ -73,25 +86,31 @@ def chances(
 
 
 def _play_out(
-    player: "BlindPlayer", board: Board, few: list[Board], moves: Sequence[Move | None], care: Care, jobs: int | None
-) -> list[Results]:
-    """Follow the hints after each move, until the chance is known or the effort is spent."""
-
+    player: "BlindPlayer",
+    stand_in: Strength | None,
+    board: Board,
+    few: list[Board],
+    moves: Sequence[Move | None],
+    care: Care,
+    jobs: int | None,
+) -> tuple[list[Results], list[float]]:
+    """Play on after each move, until the chance is known or the effort is spent. Add what the network expected."""
     batch = 1 if few else _BATCH  # With most cards known, a single game can take all the effort.
 
     def try_batch(start: int) -> "Trials":
         shuffles = [few[start]] if few else [completed(board, sample) for sample in range(start, start + batch)]
-        return player.try_out(board, shuffles, moves, stand_in=not few)
+        return player.try_out(board, shuffles, moves, stand_in)
 
     starts: Iterable[int] = range(len(few)) if few else count(0, batch)
     games: list[tuple[bool, ...]] = []
+    expected: list[tuple[float, ...]] = []
     effort = care.effort * max(len(moves), USUAL_OPTIONS)
     with closing(spread(player, try_batch, starts, jobs)) as batches:
         for trials in batches:
-            games, effort = games + trials.won, effort - trials.effort
+            games, expected, effort = games + trials.won, expected + trials.expected, effort - trials.effort
             if effort <= 0 or (not few and _is_precise([won for won, *_ in games], care)):
                 break
-    return list(zip(*games, strict=True))
+    return list(zip(*games, strict=True)), list(map(fmean, zip(*expected, strict=True)))
 
 
 def _tally(results: Results) -> Tally:
@@ -105,11 +124,12 @@ def _is_precise(results: Results, care: Care) -> bool:
 def _counted(results: Results, exact: bool) -> Chance:
     share = sum(results) / len(results)
     low, high = (share, share) if exact else _tally(results).interval(CONFIDENCE)
-    return Chance(games=len(results), wins=sum(results), low=low, high=high)
+    return Chance(win_chance=share, games=len(results), wins=sum(results), low=low, high=high)
 
 
 def _solved(chance: Chance, verdicts: Completions) -> Chance:
-    return replace(chance, basis="solver", low=verdicts.low, high=verdicts.high, completions=verdicts)
+    share = verdicts.winnable / verdicts.tried
+    return replace(chance, basis="solver", win_chance=share, low=verdicts.low, high=verdicts.high, completions=verdicts)
 
 
 def _by_signs(results: Results, by_hints: Results) -> Versus:

@@ -50,7 +50,7 @@ def hint(
             return advice
         usual = alternatives(shown, advice.move)[: USUAL_OPTIONS - 1]
         others = [move for move in dict.fromkeys((*usual, *ideas)) if move != advice.move]
-        return chances(player, advice, others, THOROUGH if ideas else USUAL, use_known, jobs)
+        return chances(player, strength, advice, others, THOROUGH if ideas else USUAL, use_known, jobs)
 
 
 def _idea(board: Board, idea: Move | str) -> Move:

@@ -47,9 +47,10 @@ def _describe_chance(hint: Hint) -> str:
         return f"Chance of winning by following the hints: {hint.win_chance:.0%}, or {ways}."
     span = f"{hint.low:.0%} to {hint.high:.0%}, with 95% confidence"
     figure = span if hint.high - hint.low > _TOO_WIDE else f"{hint.win_chance:.0%} ({span})"
+    who = "The blind player" if hint.win_chance == hint.wins / hint.games else "A quicker, weaker player"
     text = (
         f"Chance of winning by following the hints: {figure}.\n"
-        f"The blind player won {hint.wins:,} of {hint.games:,} games from here, with the unseen cards shuffled."
+        f"{who} won {hint.wins:,} of {hint.games:,} games from here, with the unseen cards shuffled."
     )
     if hint.board.unseen < concealed(hint.board).unseen:
         text += "\nIt makes little use of known cards. 'spidersolve analyze' tells how often the game can be won."

@@ -15,24 +15,21 @@ Versus = Literal["better", "worse", "close"]
 class Chance:
     """The blind player won `wins` of `games` played on with the unseen cards shuffled.
 
+    If a quicker player stood in, `win_chance` allows for that, and so is not quite their share. It is None if it was
+    not asked for.
+
     When few cards are unseen, the solver judges their `completions` too. For a player who may undo, or has nothing to
     guess, that is the `basis` of the chance: the share of them that can be won. `low` and `high` bound the chance,
     with 95% confidence where it comes from a sample.
     """
 
     basis: Literal["hints", "solver"] = "hints"
+    win_chance: float | None = None
     games: int = 0
     wins: int = 0
     low: float = 0.0
     high: float = 1.0
     completions: Completions | None = None
-
-    @property
-    def win_chance(self) -> float | None:
-        """None if it was not asked for."""
-        if self.completions and self.basis == "solver":
-            return self.completions.winnable / self.completions.tried
-        return self.wins / self.games if self.games else None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import solver
-from solver.engine.blind.strengths import strength_named
+from solver.engine.blind.strengths import strength_in
 from solver.engine.player import Player
 
 PACKAGE = Path(solver.__file__).parent
@@ -25,7 +25,7 @@ def fingerprint(player: Player) -> str | None:
     """A digest of a blind player's networks, and of the numbers behind its strength."""
     if player.strength is None:
         return None
-    strength = strength_named(player.strength)
+    strength = strength_in(player.rules, player.strength)
     networks = [path for path in BLIND.rglob("*") if path.suffix in WEIGHTS and strength.budget]  # greedy has none
     return _digest(networks, str(tuple(strength)))
 

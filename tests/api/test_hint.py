@@ -10,10 +10,12 @@ import pytest
 import solver
 from solver import PRESETS, BadInput, Verdict
 from solver.api import chances
+from solver.api.stand_in import adjusted
 from solver.engine.blind.player import BlindPlayer
 from solver.engine.blind.strengths import STRENGTHS
 from solver.game.cards import UNSEEN
 from solver.game.pack import Place, completed, concealed, put
+from solver.results.hint import Chance
 from tests.support.commands import refusal, run, run_json
 from tests.support.known import ROOT
 from tests.support.oracle import exhaust, tiny_board
@@ -95,7 +97,7 @@ def test_the_chances_match_a_count_over_every_order_of_the_unseen_cards(monkeypa
     def share(worlds):
         return fmean(player.solve(world).verdict is Verdict.WON for world in worlds)
 
-    for board in solver.deals(SMALL, 1, 4):
+    for board in solver.deals(SMALL, 3, 4):
         advice, worlds = solver.hint(board, consider="deal"), worlds_of(concealed(board))
         seen.append(share(worlds))
         assert advice.win_chance == pytest.approx(seen[-1], abs=error)
@@ -116,6 +118,29 @@ def test_games_that_meet_end_as_they_would_alone(game, midgame):
         assert list(won) == [player.solve(start).verdict is Verdict.WON for start in starts]
         results.add(len(set(won)))
     assert results == {1, 2}
+
+
+def test_the_network_expects_the_same_of_a_move_whatever_was_tried_before(midgame):
+    rng, player, expected = random.Random(5), BlindPlayer(PRESETS["wisp"], "quick"), set()
+    for board in (midgame(deal, rng) for deal in solver.deals("wisp", 1, 20)):
+        moves = [None, None, *solver.legal_moves(board)]
+        (together,) = player.try_out(concealed(board), [board], moves).expected
+        assert list(together) == [player.try_out(concealed(board), [board], [move]).expected[0][0] for move in moves]
+        expected.update(together)
+    assert 0 <= min(expected) < 0.1 < 0.6 < max(expected) <= 1
+
+
+def test_a_count_by_the_stand_in_leans_on_the_network_only_while_games_are_few():
+    def chance(wins, games, expected, unseen=0):
+        low, high = solver.Tally(won=wins, lost=games - wins).interval(0.95)
+        found = adjusted(Chance(games=games, wins=wins, low=low, high=high), expected, "normal", unseen)
+        assert found.low <= found.win_chance <= found.high
+        return found.win_chance
+
+    assert 0.5 < chance(14, 16, 0.5) < 0.75
+    assert chance(1400, 1600, 0.5) == pytest.approx(0.875, abs=0.01)
+    assert chance(0, 40, 0.99) < 0.1  # a network that is wrong about the game
+    assert 0.5 == chance(50, 100, 0.5) < chance(50, 100, 0.5, unseen=10) < chance(50, 100, 0.5, unseen=45) < 0.6
 
 
 def test_with_few_cards_unseen_the_chances_of_a_player_who_undoes_are_the_solvers(worlds_of):
@@ -187,7 +212,8 @@ def test_the_command_gives_a_move_and_a_chance():
     (record,) = run_json(f"hint --board {UNSEEN_WISP}")
     assert record["move"] == record["moves"][0]
     assert record["moves"][-1]["turned"] == ["??"]
-    assert record["low"] < record["win_chance"] == record["wins"] / record["games"] < record["high"]
+    assert record["low"] < record["win_chance"] < record["high"]
+    assert record["win_chance"] == pytest.approx(record["wins"] / record["games"], abs=0.12)
     text = run("hint wisp --seed 1").stdout
     assert f"{record['win_chance']:.0%}" in text
     assert "<JD>" not in text

@@ -24,8 +24,8 @@ from training.blind.selfplay import LESSON, STUDENT, TURN, look_at, play
 
 CHECKPOINTS = Path("build/training")
 FIRST_SEED = 10**15  # far above any seed that is reported on
-LESSONS, BATCH, PASSES = 4000, 512, 3  # in a round
-REMEMBERED_ROUNDS = 60
+LESSONS, BATCH, PASSES = 4000, 512, 5  # in a round
+REMEMBERED_ROUNDS = 150
 BLEND = 0.05  # The network that plays is a running mean of the one that learns.
 ROUNDS_PER_CHECKPOINT = 50
 

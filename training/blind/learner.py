@@ -5,15 +5,18 @@ from itertools import chain, count
 import numba
 import numpy as np
 
-from solver.engine.blind.features import FAMILIES, FEATURES
+from solver.engine.blind.facts import FAMILIES, FEATURES
 from solver.engine.blind.network import OUTPUTS, PROMISE
 from solver.engine.blind.vectors import (
     CEILING,
     FIRST_SCALE,
     OUTPUT_SCALE,
+    PEAK,
     POOLS,
     SECOND_SCALE,
     SECOND_UNITS,
+    TABLE,
+    TOTAL,
     TOTAL_SHARE,
     UNITS,
 )
@@ -161,7 +164,7 @@ def _pool(rows, samples, chosen, columns, units, pools):
     table, sums = np.empty(UNITS, f32), np.empty(UNITS, f32)
     for index in range(len(chosen)):
         sample, start = samples[chosen[index, 0], chosen[index, 1]], 0
-        total, peak = pools[index, 0], pools[index, 1]
+        total, peak = pools[index, TOTAL], pools[index, PEAK]
         for part in range(1 + columns):
             for unit in range(UNITS):
                 sums[unit] = table[unit] if part else f32(0)
@@ -178,15 +181,15 @@ def _pool(rows, samples, chosen, columns, units, pools):
                     peak[unit] = max(peak[unit], clipped[unit])
             else:
                 for unit in range(UNITS):
-                    table[unit], pools[index, 2, unit] = sums[unit], clipped[unit]
+                    table[unit], pools[index, TABLE, unit] = sums[unit], clipped[unit]
 
 
 @_compiled
 def _unpool(slope, samples, chosen, columns, units, pools, errors):
     table, error = np.empty(UNITS, f32), np.empty(UNITS, f32)
     for index in range(len(chosen)):
-        sample, peak = samples[chosen[index, 0], chosen[index, 1]], pools[index, 1]
-        of_total, of_peak, of_table = errors[index, 0], errors[index, 1], errors[index, 2]
+        sample, peak = samples[chosen[index, 0], chosen[index, 1]], pools[index, PEAK]
+        of_total, of_peak, of_table = errors[index, TOTAL], errors[index, PEAK], errors[index, TABLE]
         table[:] = 0
         for part in range(columns, -1, -1):
             clipped = units[index, part]

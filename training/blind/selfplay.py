@@ -8,7 +8,17 @@ from numpy import uint64
 
 from solver.engine.blind.features import COLUMN, describe_column
 from solver.engine.blind.lookahead import exit_kind, suppose
-from solver.engine.blind.network import DEAL_NOW, JUDGE, LOGIT, PLAY_ON, PROMISE, add_surroundings, survey
+from solver.engine.blind.network import (
+    CERTAIN,
+    DEAL_NOW,
+    JUDGE,
+    LOGIT,
+    PLAY_ON,
+    PROMISE,
+    add_surroundings,
+    chance_of,
+    survey,
+)
 from solver.engine.blind.planner import SEARCH, WON, explore, mix_in
 from solver.engine.blind.view import VIEW, look
 from solver.engine.core.intrinsics import copy, scale
@@ -151,7 +161,7 @@ def _note_way(game, student, last, gain, lessons):
 
 @kernel
 def _chance(value):
-    return 1 / (1 + np.exp(-value / LOGIT))
+    return chance_of(value) / CERTAIN
 
 
 @kernel

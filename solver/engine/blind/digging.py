@@ -9,20 +9,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from solver.engine.blind.features import (
-    COLUMN_DUG,
-    DUG_LUCK,
-    DUG_PILES,
-    PILES,
-    STAGE_DUG,
-    Facts,
-    Piles,
-    add_fact,
-    rows_left,
-)
+from solver.engine.blind.facts import COLUMN_DUG, DUG_LUCK, STAGE_DUG, Facts, add_fact, rows_left, twelfths_unseen
+from solver.engine.blind.features import DUG_PILES, PILES, Piles
 from solver.engine.blind.view import View
 from solver.engine.core.intrinsics import count_bits, rank_set
-from solver.engine.core.jit import Bits, Record, fields, kernel
+from solver.engine.core.jit import Record, fields, kernel
 from solver.engine.core.position import Game, Position, spaces
 from solver.game.rules import MAX_COLUMNS
 
@@ -51,14 +42,9 @@ def describe_digging(game: Game, view: View, position: Position, digging: Diggin
         wanted = pile.parent * (left == 1 and lacking <= room)
         turning, emptying = turning | (wanted * hidden), emptying | (wanted * (1 - hidden))
     add_fact(facts, STAGE_DUG[rows_left(game, position), min(empty, 2), min(room, 3), min(turns, 3)])
-    fitting = turners = emptiers = 0
-    for value in range(1, game.king + 1):
-        unseen: Bits = np.int64(view.unseen_of_rank[value])
-        fitting += unseen * ((reach >> (value + 1)) & 1)
-        turners += unseen * ((turning >> value) & 1)
-        emptiers += unseen * ((emptying >> value) & 1)
-    for gain, cards in ((_FITS, fitting), (_TURNS_CARD, turners), (_MAKES_SPACE, emptiers)):
-        add_fact(facts, DUG_LUCK[gain, min(room, 2), 12 * cards // max(view.unseen_count, 1)])
+    add_fact(facts, DUG_LUCK[_FITS, min(room, 2), twelfths_unseen(game, view, reach >> 1)])
+    add_fact(facts, DUG_LUCK[_TURNS_CARD, min(room, 2), twelfths_unseen(game, view, turning)])
+    add_fact(facts, DUG_LUCK[_MAKES_SPACE, min(room, 2), twelfths_unseen(game, view, emptying)])
 
 
 @kernel

@@ -1,7 +1,4 @@
-"""What the network is told about a view: numbered facts, about each column and about the table as a whole.
-
-A *piece* is a stretch of a column that could be part of a finished run, and its *footing* is what it lies on. A *pile*
-is a stretch of pieces in unbroken order of rank. No fact names a suit or a column, so each stands for all of them.
+"""Find the facts about each column of a view, and about the table as a whole.
 
 The same columns keep coming back, so all that depends on one column alone is worked out once. That includes its
 *questions*, such as "where is the Nine of hearts?". Each position then answers them, and an answer is another fact.
@@ -11,17 +8,44 @@ from typing import TypeAlias
 
 import numpy as np
 
+from solver.engine.blind.facts import (
+    AMOUNTS,
+    ASKING_PIECES,
+    CHILD_CARD,
+    CHILD_RANK,
+    COLUMN_BREAKS,
+    COLUMN_DEPTH,
+    COLUMN_TOP,
+    FOOTINGS,
+    KING_COVERS,
+    LUCK,
+    MAX_QUESTIONS,
+    NEARNESS,
+    PARENT_CARD,
+    PARENT_RANK,
+    PIECE_BURIAL,
+    PIECE_FOOTING,
+    PIECE_ORDER,
+    PIECE_SPAN,
+    PLACES,
+    RANK_SUPPLY,
+    RANK_WELCOME,
+    STAGE_CARDS,
+    STAGE_HIDDEN,
+    STAGE_PIECES,
+    STAGE_SPACES,
+    SUIT_BUILT,
+    SUIT_SHOWING,
+    Facts,
+    add_fact,
+    rows_left,
+    twelfths_unseen,
+)
 from solver.engine.blind.vectors import SUBJECTS, forget_nearest, keep_nearest
 from solver.engine.blind.view import KINDS, VEIL, View, gets_short_row, is_card
 from solver.engine.core.intrinsics import count_bits
-from solver.engine.core.jit import Array, Bits, Record, fields, kernel
-from solver.engine.core.position import FLOOR, HIDDEN, Game, Position, continues, is_parent, joined, rank
-from solver.game.rules import MAX_CARDS
-
-_ASKING_PIECES = 8  # of a column, from the top
-_MAX_QUESTIONS = 4 * _ASKING_PIECES
-Facts: TypeAlias = Record
-FACTS = fields(count=np.int64, features=(np.uint16, 5 * MAX_CARDS + _MAX_QUESTIONS + 3))  # enough for any one column
+from solver.engine.core.jit import Array, Record, fields, kernel
+from solver.engine.core.position import FLOOR, HIDDEN, Game, Position, continues, is_parent, joined, rank, spaces
 
 # A question's subject is a card, by its run value, or a rank. It is wanted as a parent or as a child.
 _AS_PARENT, _AS_CHILD, _ANY_SUIT = 0, SUBJECTS // 2, KINDS
@@ -44,48 +68,11 @@ _PILE = fields(parent=np.uint16, inner_parents=np.uint16, uncovers=np.uint16)
 Piles: TypeAlias = Record
 PILES = fields(count=np.uint16, tops=(_PILE, DUG_PILES))
 Column: TypeAlias = Record
-COLUMN = fields(outline=OUTLINE, piles=PILES, question_count=np.int64, questions=(_QUESTION, _MAX_QUESTIONS))
+COLUMN = fields(outline=OUTLINE, piles=PILES, question_count=np.int64, questions=(_QUESTION, MAX_QUESTIONS))
 
-_IN_GROUP, _ON_PARENT, _ON_FLOOR, _ON_HIDDEN, _ON_CHILD, _ON_LOWER, _ON_HIGHER = range(_FOOTINGS := 7)
-_RANKS, _ROWS, _PLACES, _NEARNESS, _AMOUNTS = 14, 6, 6, 5, 6
+_IN_GROUP, _ON_PARENT, _ON_FLOOR, _ON_HIDDEN, _ON_CHILD, _ON_LOWER, _ON_HIGHER = range(FOOTINGS)
 _NEARNESS_BY_COVER = np.array([4, 3, 3, 2, 2, 1])  # A piece covers once, and the head of a pile twice.
 _AMOUNT = np.array([0, 1, 2, 3, 4, 4, 5, 5, 5])
-_CARD_ANSWER, _RANK_ANSWER = (3, _NEARNESS), (3, _AMOUNTS, _NEARNESS)  # see `find_answers`
-FAMILIES: list[Array] = []
-
-
-def _family(*shape: int) -> Array:
-    """Fresh feature numbers, one for each combination of a few small counts."""
-    first = sum(family.size for family in FAMILIES)
-    FAMILIES.append(np.arange(first, first + np.prod(shape), dtype=np.uint16).reshape(shape))
-    return FAMILIES[-1]
-
-
-_PIECE_SPAN = _family(3, _RANKS, _RANKS)
-_PIECE_FOOTING = _family(_RANKS, _FOOTINGS, 3)
-_PIECE_BURIAL = _family(_RANKS, 4, 3)
-_PIECE_ORDER = _family(_PLACES, _FOOTINGS, 3, 3)
-_KING_COVERS = _family(6, 2, 4)
-_COLUMN_DEPTH = _family(7, 10)
-_COLUMN_BREAKS = _family(3, 7, 7)
-_COLUMN_TOP = _family(2, 2, 4, 3)
-_PARENT_RANK = _family(_PLACES, 3, *_RANK_ANSWER)
-_PARENT_CARD = _family(_PLACES, 3, *_CARD_ANSWER)
-_CHILD_RANK = _family(3, *_RANK_ANSWER)
-_CHILD_CARD = _family(_PLACES, 2, *_CARD_ANSWER)
-_RANK_WELCOME = _family(2, _AMOUNTS, _NEARNESS, _NEARNESS)
-_RANK_SUPPLY = _family(_RANKS, _AMOUNTS, 5)
-_SUIT_SHOWING = _family(4, _RANKS, 2)
-_SUIT_BUILT = _family(4, _RANKS)
-_STAGE_SPACES = _family(_ROWS, 6, 2)
-_STAGE_HIDDEN = _family(_ROWS, 32)
-_STAGE_PIECES = _family(_ROWS, 24)
-_STAGE_CARDS = _family(_ROWS, 16)
-_LUCK = _family(2, 3, 13)
-COLUMN_DUG = _family(2, 4, 3, 3, 2, 3)
-STAGE_DUG = _family(_ROWS, 3, 4, 4)
-DUG_LUCK = _family(3, 3, 13)
-FEATURES = sum(family.size for family in FAMILIES)
 
 
 @kernel
@@ -103,11 +90,11 @@ def describe_column(game: Game, view: View, position: Position, index: int, colu
         while joined(game, card, position.below[card]) and continues(game.run_value, card, position.below[card]):
             card = position.below[card]
         footing = _footing(game, position, card)
-        place = min(pieces, 2) if piles == 0 else min(2 + piles, _PLACES - 1)
+        place = min(pieces, 2) if piles == 0 else min(2 + piles, PLACES - 1)
         _describe_piece(game, card, tail, footing, pieces, piles, hidden, facts)
         child_above, parent_above = _kinship(heads, game.run_value[tail] - 1), _kinship(tails, game.run_value[card] + 1)
-        add_fact(facts, _PIECE_ORDER[place, footing, child_above, parent_above])
-        if pieces < _ASKING_PIECES:
+        add_fact(facts, PIECE_ORDER[place, footing, child_above, parent_above])
+        if pieces < ASKING_PIECES:
             _ask_for_parent(game, column, card, footing, place)
             _ask_for_child(game, column, tail, opens_pile, place, piles)
         if piles < DUG_PILES:
@@ -117,10 +104,10 @@ def describe_column(game: Game, view: View, position: Position, index: int, colu
         opens_pile = footing > _ON_PARENT
         piles, card = piles + opens_pile, position.below[card]
     column.piles.count = piles
-    add_fact(facts, _COLUMN_DEPTH[min(hidden, 6), min(outline.pieces, 9)])
-    add_fact(facts, _COLUMN_BREAKS[min(hidden, 2), min(piles, 6), min(outline.pieces - piles, 6)])
+    add_fact(facts, COLUMN_DEPTH[min(hidden, 6), min(outline.pieces, 9)])
+    add_fact(facts, COLUMN_BREAKS[min(hidden, 2), min(piles, 6), min(outline.pieces - piles, 6)])
     short_row, is_ace = int(gets_short_row(game, position, index)), int(rank(position.top[index]) == 1)
-    add_fact(facts, _COLUMN_TOP[short_row, is_ace, min(outline.pieces, 3), min(hidden, 2)])
+    add_fact(facts, COLUMN_TOP[short_row, is_ace, min(outline.pieces, 3), min(hidden, 2)])
 
 
 @kernel
@@ -129,30 +116,30 @@ def _describe_piece(
 ) -> None:
     """A piece that lies under this many pieces and piles."""
     high, low = _scaled_rank(game, head), _scaled_rank(game, tail)
-    add_fact(facts, _PIECE_SPAN[min(pieces, 1) + min(piles, 1), high, low])
-    add_fact(facts, _PIECE_FOOTING[high, footing, min(piles, 2)])
-    add_fact(facts, _PIECE_BURIAL[high - low, min(piles, 3), min(pieces - piles, 2)])
+    add_fact(facts, PIECE_SPAN[min(pieces, 1) + min(piles, 1), high, low])
+    add_fact(facts, PIECE_FOOTING[high, footing, min(piles, 2)])
+    add_fact(facts, PIECE_BURIAL[high - low, min(piles, 3), min(pieces - piles, 2)])
     if rank(head) == game.king and footing != _ON_FLOOR:
-        add_fact(facts, _KING_COVERS[min(hidden, 5), int(footing == _ON_HIDDEN), min(piles, 3)])
+        add_fact(facts, KING_COVERS[min(hidden, 5), int(footing == _ON_HIDDEN), min(piles, 3)])
 
 
 @kernel
 def _ask_for_parent(game: Game, column: Column, head: int, footing: int, place: int) -> None:
     if rank(head) < game.king:
         stand = 0 if footing <= _ON_PARENT else 1 if footing <= _ON_HIDDEN else 2
-        if stand or place < _PLACES - 2:
-            _ask(column, _AS_PARENT + _ANY_SUIT + rank(head) + 1, _PARENT_RANK[place, stand, 0, 0, 0])
+        if stand or place < PLACES - 2:
+            _ask(column, _AS_PARENT + _ANY_SUIT + rank(head) + 1, PARENT_RANK[place, stand, 0, 0, 0])
         if not game.ranks_only:
-            _ask(column, _AS_PARENT + game.run_value[head] + 1, _PARENT_CARD[place, stand, 0, 0])
+            _ask(column, _AS_PARENT + game.run_value[head] + 1, PARENT_CARD[place, stand, 0, 0])
 
 
 @kernel
 def _ask_for_child(game: Game, column: Column, tail: int, is_free: bool, place: int, piles: int) -> None:
     if rank(tail) > 1 and piles < 3:
         if is_free:
-            _ask(column, _AS_CHILD + _ANY_SUIT + rank(tail) - 1, _CHILD_RANK[piles, 0, 0, 0])
+            _ask(column, _AS_CHILD + _ANY_SUIT + rank(tail) - 1, CHILD_RANK[piles, 0, 0, 0])
         if not game.ranks_only:
-            _ask(column, _AS_CHILD + game.run_value[tail] - 1, _CHILD_CARD[place, int(is_free), 0, 0])
+            _ask(column, _AS_CHILD + game.run_value[tail] - 1, CHILD_CARD[place, int(is_free), 0, 0])
 
 
 @kernel
@@ -202,42 +189,40 @@ def add_outline(table: Outline, column: Outline) -> None:
 @kernel
 def describe_table(game: Game, view: View, position: Position, table: Outline, cards: int, facts: Facts) -> None:
     """List the facts about the table as a whole, which holds this many cards."""
-    facts.count = hidden = spaces = veils = 0
+    facts.count = hidden = veils = 0
     for column in range(game.columns):
         hidden += view.hidden[column]
-        spaces += position.top[column] == FLOOR
         veils |= position.top[column] == VEIL
-    rows = rows_left(game, position)
-    add_fact(facts, _STAGE_SPACES[rows, min(spaces, 5), veils])
-    add_fact(facts, _STAGE_HIDDEN[rows, min(hidden, 16 + hidden // 3, 31)])
-    add_fact(facts, _STAGE_PIECES[rows, min(table.pieces // 2, 23)])
-    add_fact(facts, _STAGE_CARDS[rows, min(cards // 6, 15)])
-    _describe_ranks(game, view, table, min(rows, 1), min(spaces, 2), facts)
+    rows, empty = rows_left(game, position), count_bits(spaces(position))
+    add_fact(facts, STAGE_SPACES[rows, min(empty, 5), veils])
+    add_fact(facts, STAGE_HIDDEN[rows, min(hidden, 16 + hidden // 3, 31)])
+    add_fact(facts, STAGE_PIECES[rows, min(table.pieces // 2, 23)])
+    add_fact(facts, STAGE_CARDS[rows, min(cards // 6, 15)])
+    _describe_ranks(game, view, table, min(rows, 1), min(empty, 2), facts)
     for suit in range(0, KINDS, 16):
         showing = count_bits((table.face_up >> suit) & 0xFFFF)
         if showing:
             missing, within_reach = min(game.king - showing, 3), count_bits((table.top_pile >> suit) & 0xFFFF)
-            add_fact(facts, _SUIT_SHOWING[missing, game.king - within_reach, min(spaces, 1)])
-            add_fact(facts, _SUIT_BUILT[missing, game.king - count_bits((table.in_suit >> suit) & 0xFFFF)])
+            add_fact(facts, SUIT_SHOWING[missing, game.king - within_reach, min(empty, 1)])
+            add_fact(facts, SUIT_BUILT[missing, game.king - count_bits((table.in_suit >> suit) & 0xFFFF)])
 
 
 @kernel
-def _describe_ranks(game: Game, view: View, table: Outline, has_stock: int, spaces: int, facts: Facts) -> None:
+def _describe_ranks(game: Game, view: View, table: Outline, has_stock: int, empty: int, facts: Facts) -> None:
     """Supply and demand for each rank, and the share of unseen cards that would fit on a top card or take a group."""
     fitting = taking = 0
     for value in range(1, game.king + 1):
-        unseen: Bits = np.int64(view.unseen_of_rank[value])
+        unseen = view.unseen_of_rank[value]
         parent = table.nearness[_AS_PARENT + _ANY_SUIT + value + 1]
         child = table.nearness[_AS_CHILD + _ANY_SUIT + value - 1]
-        add_fact(facts, _RANK_WELCOME[has_stock, _AMOUNT[unseen], parent, child])
+        add_fact(facts, RANK_WELCOME[has_stock, _AMOUNT[unseen], parent, child])
         add_fact(
-            facts, _RANK_SUPPLY[_scaled_rank(game, value), _AMOUNT[unseen], min(max(_spare(table, value), -3), 1) + 3]
+            facts, RANK_SUPPLY[_scaled_rank(game, value), _AMOUNT[unseen], min(max(_spare(table, value), -3), 1) + 3]
         )
-        fitting += unseen * (parent == _NEARNESS - 1)
-        taking += unseen * (child == _NEARNESS - 1)
-    total = max(view.unseen_count, 1)
-    add_fact(facts, _LUCK[0, spaces, 12 * fitting // total])
-    add_fact(facts, _LUCK[1, spaces, 12 * taking // total])
+        fitting |= int(parent == NEARNESS - 1) << value
+        taking |= int(child == NEARNESS - 1) << value
+    add_fact(facts, LUCK[0, empty, twelfths_unseen(game, view, fitting)])
+    add_fact(facts, LUCK[1, empty, twelfths_unseen(game, view, taking)])
 
 
 @kernel
@@ -245,12 +230,12 @@ def find_answers(game: Game, view: View, table: Outline, answers: Array) -> None
     """For each subject: how near it is, how many are unseen, and for a rank, whether parents or children are spare."""
     for role in (_AS_PARENT, _AS_CHILD):
         for kind in range(KINDS):
-            answers[role + kind] = table.nearness[role + kind] + _NEARNESS * min(view.unseen_of_kind[kind], 2)
+            answers[role + kind] = table.nearness[role + kind] + NEARNESS * min(view.unseen_of_kind[kind], 2)
     for value in range(2, game.king + 1):
-        balance = _AMOUNTS * (min(max(_spare(table, value), -1), 1) + 1)
+        balance = AMOUNTS * (min(max(_spare(table, value), -1), 1) + 1)
         for role, wanted in ((_AS_PARENT, value), (_AS_CHILD, value - 1)):
             subject, amount = role + _ANY_SUIT + wanted, _AMOUNT[view.unseen_of_rank[wanted]]
-            answers[subject] = table.nearness[subject] + _NEARNESS * (amount + balance)
+            answers[subject] = table.nearness[subject] + NEARNESS * (amount + balance)
 
 
 @kernel
@@ -260,11 +245,6 @@ def add_answers(column: Column, answers: Array, facts: Facts) -> None:
         question = column.questions[number]
         facts.features[first + number] = question.first_feature + answers[question.subject]
     facts.count += column.question_count
-
-
-@kernel
-def rows_left(game: Game, position: Position) -> int:
-    return int(min((position.undealt + game.columns - 1) // game.columns, _ROWS - 1))
 
 
 @kernel
@@ -309,9 +289,3 @@ def _ask(column: Column, subject: int, first_feature: int) -> None:
     question = column.questions[column.question_count]
     question.subject, question.first_feature = subject, first_feature
     column.question_count += 1
-
-
-@kernel
-def add_fact(facts: Facts, feature: int) -> None:
-    facts.features[facts.count] = feature
-    facts.count += 1

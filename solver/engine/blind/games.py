@@ -7,15 +7,24 @@ import numpy as np
 from solver.engine.blind.greedy import plan_greedily
 from solver.engine.blind.lookahead import choose_by_memory, choose_by_sampling
 from solver.engine.blind.mind import MAX_LINE, Mind
+from solver.engine.blind.network import CERTAIN, chance_of
 from solver.engine.blind.planner import explore, mix_in, write_plan
 from solver.engine.blind.view import look
 from solver.engine.core.jit import Array, Bits, Record, entry, fields, kernel, pasted
 from solver.engine.core.position import FLOOR, Game, Position, face_up, is_won, play
 
 # Games of one deal that start with different moves often meet, and from there on they are the same game. A trail has
-# the positions between their plans, each with how its game ended.
+# the positions between their plans, each with the network's chance there, and how its game ended.
 Trail: TypeAlias = Record
-TRAIL = fields(first_move=np.int64, length=np.int64, keys=(np.uint64, 2048), won=(np.uint8, 2048))
+_TRAIL_LENGTH = 2048
+TRAIL = fields(
+    first_move=np.int64,
+    first_chance=np.int64,  # after that move
+    length=np.int64,
+    keys=(np.uint64, _TRAIL_LENGTH),
+    chances=(np.int32, _TRAIL_LENGTH),
+    won=(np.uint8, _TRAIL_LENGTH),
+)
 
 
 @entry
@@ -35,6 +44,7 @@ def play_on(game: Game, world: Position, known: Array, mind: Mind, plans: int, h
             break
         look(game, world, known, mind.search.seen)
         _decide(game, mind)
+        trail.chances[trail.length - 1] = chance_of(mind.search.bar)
         if not 0 < mind.plan.length <= MAX_LINE - mind.length:
             break
         for place in range(mind.plan.length):
@@ -44,6 +54,8 @@ def play_on(game: Game, world: Position, known: Array, mind: Mind, plans: int, h
     won = trail.won[met] != 0 if met >= 0 else is_won(game, world)
     for place in range(earlier, trail.length):
         trail.won[place] = won
+    first = earlier if trail.length > earlier else met
+    trail.first_chance = trail.chances[first] if first >= 0 else CERTAIN * won
     return bool(won)
 
 

@@ -3,96 +3,102 @@
 The plan that follows is blind again. It sees the supposed cards and no others, so it is not flattered by foresight.
 """
 
-import numpy as np
 from numpy import uint64
 
-from solver.engine.blind.mind import Candidate, Mind
-from solver.engine.blind.network import LOGIT
-from solver.engine.blind.planner import GOLDEN, LOST, WON, Exit, Search, explore, mix_in
-from solver.engine.blind.view import KINDS, VEIL, View, kind_of_card, list_unseen
+from solver.engine.blind.mind import EXIT_KINDS, SPACE_COUNTS, Candidate, Mind
+from solver.engine.blind.network import LOGIT, chance_of
+from solver.engine.blind.planner import LOST, WON, Exit, Search, explore, mix_in
+from solver.engine.blind.view import VEIL, View, kind_of_card, list_unseen
 from solver.engine.core.intrinsics import columns_of_rank, copy, count_bits, scale
 from solver.engine.core.jit import Array, Bits, kernel, pasted, routine
 from solver.engine.core.movegen import occupied
 from solver.engine.core.position import FLOOR, HIDDEN, Game, is_won, play_deal, row_length, source_of, spaces
 from solver.game.rules import MAX_COLUMNS
 
-_MARGIN = 3 * LOGIT // 5  # An exit that the network puts further behind the best is not worth a look.
+_MARGIN = 4 * LOGIT // 5  # An exit that the network puts further behind the best is not worth a look.
 _SETTLED = 6 * LOGIT  # Nor is any, when the best wins or loses all but one game in 400.
-_ALIKE = LOGIT // 8
-_TRUST = 5  # samples that the network's own value counts for
-_UNTRIED = -1
-
-_STEPS, _LIMIT = 64, 16
-_LOG_ODDS = np.arange(-_LIMIT * _STEPS, _LIMIT * _STEPS + 1) / _STEPS
-_CHANCES = np.round(2**30 / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)  # whole numbers add up alike on any machine
+_ALIKE = LOGIT // 20
+_HEAT = 8  # One exit of so many stays in the race.
+# Samples that the network's own value counts for. A few samples say much about one card, and little about a whole row.
+_TRUST, _TRUST_IN_DEALS = 1, 24
 
 
 @pasted
 def choose_by_sampling(game: Game, mind: Mind) -> int:
-    """Race the best few exits over the same samples. Each round drops the worse half and doubles the samples."""
-    candidates, racing = mind.candidates, _enter_candidates(mind)
-    taken, wanted = 0, mind.strength.samples
+    """Race the best exits over the same samples. Each round keeps a few, and looks harder at those."""
+    search, candidates, racing = mind.search, mind.candidates, _enter_candidates(mind)
+    samples, budget = mind.strength.samples, mind.strength.reply_budget
     while racing > 1:
         for candidate in candidates[:racing]:
-            for sample in range(taken, wanted):
-                candidate.total += _sample(game, mind, candidate, sample)
+            candidate.chance = _chance_after(game, mind, search.exits[candidate.exit], samples, budget)
         _put_best_first(candidates[:racing], mind.spare)
-        racing, taken, wanted = (racing + 1) // 2, wanted, 2 * wanted
+        racing, samples, budget = (racing + _HEAT - 1) // _HEAT, 5 * samples, 4 * budget
     return int(candidates[0].exit)
 
 
 @kernel
 def _enter_candidates(mind: Mind) -> int:
-    """Enter the exits that are worth a look, and return how many."""
+    """Enter the exits that are worth a look, and return how many. Only a long race can tell deals apart."""
     search, count = mind.search, 0
     most = mind.strength.candidates if abs(search.bar) < _SETTLED else 1
+    deals_left = (most + _HEAT - 1) // _HEAT
+    for kind in range(EXIT_KINDS):
+        mind.handicaps[kind] = 0
     while count < most:
-        best = _best_other(search, mind.candidates[:count])
+        best = _best_other(mind, mind.candidates[:count], deals_left > 0)
         if best < 0:
             break
-        candidate, count = mind.candidates[count], count + 1
-        candidate.exit, candidate.total = best, _TRUST * _chance(search.exits[best].value)
-        for kind in range(KINDS):
-            candidate.by_card[kind] = _UNTRIED
+        mind.candidates[count].exit, count = best, count + 1
+        mind.handicaps[exit_kind(search, search.exits[best])] += _ALIKE
+        deals_left -= search.exits[best].deals
     return count
 
 
 @kernel
-def _best_other(search: Search, entered: Array) -> int:
+def _best_other(mind: Mind, entered: Array, may_deal: bool) -> int:
     """The best exit that is not yet entered, or -1. Exits of one kind are much alike, so each holds back the next."""
-    best, bar = -1, search.bar - _MARGIN
+    search, best, bar = mind.search, -1, mind.search.bar - _MARGIN
     for index in range(search.exit_count):
         found = search.exits[index]
-        worth = found.value
-        if worth > bar:
-            for earlier in entered:
-                is_alike = exit_kind(search, search.exits[earlier.exit]) == exit_kind(search, found)
-                worth -= _MARGIN if earlier.exit == index else _ALIKE * is_alike
-            if worth > bar:
+        if found.value > bar and (may_deal or not found.deals):
+            worth = found.value - mind.handicaps[exit_kind(search, found)]
+            if worth > bar and not _is_among(entered, index):
                 best, bar = index, worth
     return best
+
+
+@kernel
+def _is_among(candidates: Array, index: int) -> bool:
+    found = False
+    for candidate in candidates:
+        found |= candidate.exit == index
+    return found
 
 
 @kernel
 def _put_best_first(candidates: Array, spare: Candidate) -> None:
     for place in range(1, len(candidates)):
         copy(spare, candidates[place])
-        while place and spare.total > candidates[place - 1].total:
+        while place and spare.chance > candidates[place - 1].chance:
             copy(candidates[place], candidates[place - 1])
             place -= 1
         copy(candidates[place], spare)
 
 
 @kernel
-def _sample(game: Game, mind: Mind, candidate: Candidate, sample: int) -> int:
-    """The chance of a win after an exit. However many samples are taken, they spread evenly over the unseen cards."""
-    found, view = mind.search.exits[candidate.exit], mind.search.seen
-    node, place = mind.search.nodes[found.node], scale(uint64(sample + 1) * GOLDEN, view.unseen_count)
-    turns_card = columns_of_rank(node.position.top, VEIL) & occupied(game, node.position)
-    kind = kind_of_card(game, view.unseen[place]) if turns_card else 0
-    if found.deals or candidate.by_card[kind] == _UNTRIED:
-        candidate.by_card[kind] = _chance(_value_beyond(game, mind, found, place, sample))
-    return int(candidate.by_card[kind])
+def _chance_after(game: Game, mind: Mind, found: Exit, samples: int, budget: int) -> int:
+    """The chance of a win after an exit. The samples spread evenly over the unseen cards, which are in order."""
+    view, position = mind.search.seen, mind.search.nodes[found.node].position
+    turns_card = columns_of_rank(position.top, VEIL) & occupied(game, position)
+    trust = _TRUST_IN_DEALS if found.deals else _TRUST
+    total, chance, last_kind = trust * chance_of(found.value), 0, -1
+    for sample in range(samples):
+        place = (2 * sample + 1) * view.unseen_count // (2 * samples)
+        kind = kind_of_card(game, view.unseen[place]) if turns_card else 0
+        if found.deals or kind != last_kind:
+            chance, last_kind = chance_of(_value_beyond(game, mind, found, place, sample, budget)), kind
+        total += chance
+    return total // (trust + samples)
 
 
 @pasted
@@ -107,7 +113,7 @@ def choose_by_memory(game: Game, mind: Mind) -> int:
         found = search.exits[index]
         worth = found.value
         if _shows_remembered(game, search, found):
-            worth = _value_beyond(game, mind, found, 0, 0)
+            worth = _value_beyond(game, mind, found, 0, 0, mind.strength.reply_budget)
         if worth > best:
             chosen, best = index, worth
     return chosen
@@ -130,16 +136,16 @@ def exit_kind(search: Search, found: Exit) -> int:
     """A number for the column that an exit leaves from, or for dealing, and for how many spaces it has."""
     node = search.nodes[found.node]
     column = MAX_COLUMNS if found.deals else source_of(node.move)
-    return int(4 * column + min(count_bits(spaces(node.position)), 3))
+    return int(SPACE_COUNTS * column + min(count_bits(spaces(node.position)), SPACE_COUNTS - 1))
 
 
 @routine
-def _value_beyond(game: Game, mind: Mind, found: Exit, place: int, sample: int) -> int:
+def _value_beyond(game: Game, mind: Mind, found: Exit, place: int, sample: int, budget: int) -> int:
     """The value of the best plan after an exit."""
     suppose(game, mind.search, found, place, sample, mind.reply.seen)
     if is_won(game, mind.reply.seen.position):
         return WON
-    explore(game, mind.reply, mind.judge, mind.strength.reply_budget)
+    explore(game, mind.reply, mind.judge, budget)
     return int(mind.reply.bar)
 
 
@@ -175,8 +181,3 @@ def _draw(view: View, remembered: int, place: int, random: Bits) -> tuple[int, B
         card = view.unseen[scale(random, view.unseen_count)]
     view.is_unseen[card] = False
     return card, random
-
-
-@kernel
-def _chance(worth: int) -> int:
-    return int(_CHANCES[min(max(worth // (LOGIT // _STEPS) + _LIMIT * _STEPS, 0), len(_CHANCES) - 1)])

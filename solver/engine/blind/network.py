@@ -1,4 +1,4 @@
-"""The fitted judgement of a view: a small network over the facts of `features`.
+"""The fitted judgement of a view: a small network over its `facts`.
 
     table's facts  ──► sums ───────────────────────────────────► clip ──┐
                         │                         ┌─► total of columns ─┼─► second layer ──► outputs
@@ -16,14 +16,12 @@ from typing import TypeAlias
 import numpy as np
 
 from solver.engine.blind.digging import DIGGING, describe_digging
+from solver.engine.blind.facts import FACTS, FEATURES, add_fact
 from solver.engine.blind.features import (
     COLUMN,
-    FACTS,
-    FEATURES,
     OUTLINE,
     Column,
     add_answers,
-    add_fact,
     add_outline,
     clear_outline,
     describe_column,
@@ -53,6 +51,10 @@ from solver.game.rules import MAX_COLUMNS, PRESETS, Rules
 LOGIT = FIRST_SCALE * OUTPUT_SCALE  # the value of one unit of log-odds
 PLAY_ON, DEAL_NOW, PROMISE = range(OUTPUTS := 3)
 WEIGHTS = Path(__file__).with_name("weights")
+
+CERTAIN, _STEPS, _LIMIT = 2**30, 256, 16  # Chances are whole numbers too, so that they add up alike on any machine.
+_LOG_ODDS = np.arange(-_LIMIT * _STEPS, _LIMIT * _STEPS + 1) / _STEPS
+_CHANCES = np.round(CERTAIN / (1 + np.exp(-_LOG_ODDS))).astype(np.int64)
 
 Network: TypeAlias = Record
 NETWORK = fields(
@@ -134,3 +136,9 @@ def add_surroundings(judge: Judge, index: int, column: Column) -> None:
 @kernel
 def _memory_of(judge: Judge, keys: Array, index: int) -> Record:
     return judge.memory[index, keys[index] % np.uint64(_REMEMBERED)]
+
+
+@kernel
+def chance_of(value: int) -> int:
+    """The chance of a win that an output stands for, out of CERTAIN."""
+    return int(_CHANCES[min(max(value // (LOGIT // _STEPS) + _LIMIT * _STEPS, 0), len(_CHANCES) - 1)])

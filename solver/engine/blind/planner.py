@@ -50,7 +50,7 @@ _PERSISTENCE = 8  # budgets spent looking for any exit at all, before resigning
 _SAFE = 9 * LOGIT  # an exit that is good enough: one loss in 8,000
 _EASY = 2 * LOGIT  # each unit of log-odds above this halves the budget
 _NUDGE = LOGIT // 2  # Joins can come in any order, so lessons that show one order undervalue them.
-GOLDEN = uint64(0x9E3779B97F4A7C15)  # the golden ratio, as a fraction of 2^64
+_MIXER = uint64(0x9E3779B97F4A7C15)  # odd, and with no pattern in its bits
 
 Node: TypeAlias = Record
 NODE = fields(
@@ -231,7 +231,7 @@ def _rekey(game: Game, view: View, node: Node, column: int) -> None:
     position = node.position
     remembered = is_remembered(view, column) * (column + 1)
     key = mix_in(
-        GOLDEN, (remembered << 16) | (gets_short_row(game, position, column) << 8) | np.int64(view.hidden[column])
+        _MIXER, (remembered << 16) | (gets_short_row(game, position, column) << 8) | np.int64(view.hidden[column])
     )
     card = position.top[column]
     while is_card(card):
@@ -244,8 +244,8 @@ def _rekey(game: Game, view: View, node: Node, column: int) -> None:
 @kernel
 def mix_in(key: Bits, term: Bits) -> Bits:
     """Mix a term into a key. After a single round, columns that swap cards would often keep their sum."""
-    key = (key ^ uint64(term)) * GOLDEN
-    key = (key ^ (key >> uint64(32))) * GOLDEN
+    key = (key ^ uint64(term)) * _MIXER
+    key = (key ^ (key >> uint64(32))) * _MIXER
     return key ^ (key >> uint64(32))
 
 

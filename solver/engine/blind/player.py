@@ -8,8 +8,8 @@ import numpy as np
 
 from solver.engine.blind.games import TRAIL, Trail, play_on
 from solver.engine.blind.mind import MIND, Mind
-from solver.engine.blind.network import network_for
-from solver.engine.blind.strengths import STAND_INS, STRENGTHS, Strength, strength_named
+from solver.engine.blind.network import CERTAIN, network_for
+from solver.engine.blind.strengths import STRENGTHS, Strength, strength_in
 from solver.engine.core.jit import Array, record
 from solver.engine.core.packing import pack_board, pack_line, pack_rules, unpack_line
 from solver.engine.core.position import CARDS, HIDDEN, POSITION, Position
@@ -29,10 +29,11 @@ _LONGEST_WAY = 40  # moves in a row that can be taken back
 
 
 class Trials(NamedTuple):
-    """For each completion of a board, which of its games were won. `effort` counts the positions judged."""
+    """For each completion of a board and each first move: whether it won, and the network's chance at the outset."""
 
     won: list[tuple[bool, ...]]
-    effort: int
+    expected: list[tuple[float, ...]]
+    effort: int  # positions judged
 
 
 class BlindPlayer:
@@ -41,11 +42,9 @@ class BlindPlayer:
     max_jobs = sys.maxsize  # A thread needs some 20 MB at most.
 
     def __init__(self, rules: Rules, strength: str) -> None:
-        self._rules, self._strength, self._halt = rules, strength_named(strength), np.zeros(1, np.bool_)
-        self._stand_in = STAND_INS[strength]
-        self._play(
-            record(POSITION), self._new_mind(self._strength), plans=0
-        )  # Compile now, while Ctrl-C can still end it.
+        self._rules, self._strength, self._halt = rules, strength_in(rules, strength), np.zeros(1, np.bool_)
+        if not play_on.signatures:  # type: ignore[attr-defined]  # Compile now, while Ctrl-C can still end it.
+            self._play(record(POSITION), self._new_mind(self._strength), plans=0)
 
     def stop(self) -> None:
         """Make running and later calls raise Stopped. Any thread may call this."""
@@ -73,30 +72,39 @@ class BlindPlayer:
 
     def plan(self, board: Board) -> tuple[Move, ...]:
         """The moves up to the next exit, or none to resign. Hidden cards that the board names count as remembered."""
-        moves, planner = self._plan(board, self._strength), Strength(self._strength.budget or STRENGTHS["quick"].budget)
-        if self._strength != planner and self._circles(board, moves):
-            return self._plan(board, planner)
+        mind, planner = self._new_mind(self._strength), Strength(self._strength.budget or STRENGTHS["quick"].budget)
+        moves = self._plan(board, mind)
+        if self._strength != planner and self._circles(board, moves, mind):
+            return self._plan(board, self._new_mind(planner))
         return moves
 
     def try_out(
-        self, board: Board, completions: Iterable[Board], moves: Sequence[Move | None] = (None,), stand_in: bool = False
+        self,
+        board: Board,
+        completions: Iterable[Board],
+        moves: Sequence[Move | None] = (None,),
+        stand_in: Strength | None = None,
     ) -> Trials:
         """Play each completion of a board to the end, starting with each legal move. None leaves that to the player."""
-        mind, results = self._new_mind(self._stand_in if stand_in else self._strength), []
+        mind, won, expected = self._new_mind(stand_in or self._strength), [], []
         for completion in completions:
-            (world, known), trail, won = _imagine(board, completion), record(TRAIL), []
-            for move in moves:
-                trail["first_move"] = 0 if move is None else _pack_move(world, move)
-                won.append(self._play(world.copy(), mind, known, trail=trail) is Verdict.WON)
-            results.append(tuple(won))
-        return Trials(results, int(mind["judge"]["judged"]))
+            (world, known), trail = _imagine(board, completion), record(TRAIL)
+            firsts = [0 if move is None else _pack_move(world, move) for move in moves]
+            games = [self._try(world.copy(), mind, known, first, trail) for first in firsts]
+            won.append(tuple(won for won, _ in games))
+            expected.append(tuple(chance for _, chance in games))
+        return Trials(won, expected, int(mind["judge"]["judged"]))
 
-    def _plan(self, board: Board, strength: Strength) -> tuple[Move, ...]:
-        (world, known), mind = _imagine(board, completed(board, 0)), self._new_mind(strength)
+    def _try(self, world: Position, mind: Mind, known: Array, first_move: int, trail: Trail) -> tuple[bool, float]:
+        trail["first_move"] = first_move
+        return self._play(world, mind, known, trail=trail) is Verdict.WON, float(trail["first_chance"] / CERTAIN)
+
+    def _plan(self, board: Board, mind: Mind) -> tuple[Move, ...]:
+        world, known = _imagine(board, completed(board, 0))
         self._play(world, mind, known, plans=1)
         return _line(mind)
 
-    def _circles(self, board: Board, moves: Sequence[Move]) -> bool:
+    def _circles(self, board: Board, moves: Sequence[Move], mind: Mind) -> bool:
         """Whether planning afresh after each move would go round, as it may unless the planner alone decides.
 
         If it does not, it does not from any later move either. If it does, the planner alone leads on, and cannot.
@@ -107,7 +115,7 @@ class BlindPlayer:
             if board in met or len(met) > _LONGEST_WAY:
                 return True
             met.add(board)
-            moves = self._plan(board, self._strength)
+            moves = self._plan(board, mind)
         return False
 
     def _new_mind(self, strength: Strength) -> Mind:

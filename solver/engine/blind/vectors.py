@@ -17,8 +17,8 @@ TOTAL_SHARE = 4  # The total over the columns is divided by this, to be of a siz
 
 _I8, _I16, _I32, _I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 _BYTES, _LAYER, _SECOND_LAYER = ir.VectorType(_I8, 32), ir.VectorType(_I16, UNITS), ir.VectorType(_I32, SECOND_UNITS)
-_TOTAL, _PEAK, _TABLE = range(POOLS)
-_TOTALS = 3
+TOTAL, PEAK, TABLE = range(POOLS)
+_RUNNING_SUMS = 3
 
 
 @operation(types.void)
@@ -41,9 +41,9 @@ def sum_rows(builder: Any, sums: Any, rows: Any, chosen: Any, count: Any) -> Non
 
 @operation(types.void)
 def start_pools(builder: Any, pools: Any, table: Any) -> None:
-    _store(builder, _LAYER(None), pools, _TOTAL)
-    _store(builder, _LAYER(None), pools, _PEAK)
-    _store(builder, _clip(builder, _load(builder, table)), pools, _TABLE)
+    _store(builder, _LAYER(None), pools, TOTAL)
+    _store(builder, _LAYER(None), pools, PEAK)
+    _store(builder, _clip(builder, _load(builder, table)), pools, TABLE)
 
 
 @operation(types.void)
@@ -51,17 +51,17 @@ def pool_column(builder: Any, pools: Any, table: Any, sums: Any, rows: Any, chos
     """Count in a column's units, which are the table's sums, its own sums and some more rows."""
     start = builder.add(_load(builder, table), _load(builder, sums))
     units = _clip(builder, _add_rows(builder, start, rows, chosen, count))
-    _store(builder, builder.add(_load(builder, pools, _LAYER, _TOTAL), units), pools, _TOTAL)
-    _store(builder, _greater(builder, _load(builder, pools, _LAYER, _PEAK), units), pools, _PEAK)
+    _store(builder, builder.add(_load(builder, pools, _LAYER, TOTAL), units), pools, TOTAL)
+    _store(builder, _greater(builder, _load(builder, pools, _LAYER, PEAK), units), pools, PEAK)
 
 
 @operation(types.void)
 def second_layer(builder: Any, units: Any, pools: Any, weights: Any) -> None:
     """The weights are laid out by pair of inputs, unit and input, since processors multiply and add such pairs."""
-    _store(builder, builder.udiv(_load(builder, pools, _LAYER, _TOTAL), _LAYER(TOTAL_SHARE)), pools, _TOTAL)
-    # Several running totals let the products overlap in time.
-    totals = [cgutils.alloca_once_value(builder, _SECOND_LAYER(None)) for _ in range(_TOTALS)]  # type: ignore[no-untyped-call]
-    with cgutils.for_range_slice(builder, _I64(0), _I64(POOLS * UNITS // 2), _I64(_TOTALS)) as (first, _):
+    _store(builder, builder.udiv(_load(builder, pools, _LAYER, TOTAL), _LAYER(TOTAL_SHARE)), pools, TOTAL)
+    # Several sums let the products overlap in time.
+    totals = [cgutils.alloca_once_value(builder, _SECOND_LAYER(None)) for _ in range(_RUNNING_SUMS)]  # type: ignore[no-untyped-call]
+    with cgutils.for_range_slice(builder, _I64(0), _I64(POOLS * UNITS // 2), _I64(_RUNNING_SUMS)) as (first, _):
         for offset, total in enumerate(totals):
             products = _weigh_pair(builder, pools, weights, builder.add(first, _I64(offset)))
             builder.store(builder.add(builder.load(total), products), total)
