@@ -1,6 +1,7 @@
 """The finder's fitted weights, and the styles of search that are made from them."""
 
 import json
+import math
 import random
 from functools import cache
 from pathlib import Path
@@ -76,7 +77,7 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
     styles["moves_piles"] = count_kinds(rules, rules.group) > 1  # Otherwise every pile is a group.
     styles["bound_effort"] = w["bound_effort"] * pruning
 
-    quota, stages = _quotas(rules, w)
+    quota, stages = stage_quotas(rules, w)
     growth = min(growth, 0.99 * LARGEST_SIZE / quota[stages].sum())
     styles["quota"] = quota * growth + 2
     styles["size"] = styles["quota"][0, stages].sum() + 2
@@ -87,13 +88,13 @@ def make_style(rules: Rules, weights: Weights, attempt: int, growth: float, prun
 
 def sized_style(rules: Rules, weights: Weights, attempt: int, size: int, pruning: bool = True) -> Array:
     """A style whose stages add up to about that many positions."""
-    quota, stages = _quotas(rules, weights)
+    quota, stages = stage_quotas(rules, weights)
     return make_style(rules, weights, attempt, size / quota[stages].sum(), pruning)
 
 
-def _quotas(rules: Rules, w: Weights) -> tuple[Array, Array]:
-    """The fitted quotas, and which one each stage of a fresh deal takes."""
-    rows = -((sum(rules.depths) - rules.cards) // rules.columns)
+def stage_quotas(rules: Rules, w: Weights, undealt: int | None = None) -> tuple[Array, Array]:
+    """The fitted quotas, and which one each stage takes with so many cards undealt, or in a fresh deal."""
+    rows = math.ceil((rules.cards - sum(rules.depths) if undealt is None else undealt) / rules.columns)
     return np.array([max(w[f"quota_{left}"], 0.1) for left in range(6)]), np.minimum(np.arange(rows + 1), 5)
 
 

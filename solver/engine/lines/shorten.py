@@ -4,7 +4,6 @@ They come in rounds, whose order depends on nothing but the deal. More effort on
 gives a longer line. The beams of a round do not depend on each other, and can run on any number of threads.
 """
 
-import math
 from collections.abc import Iterator
 from itertools import count, islice
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from solver.engine.core.packing import pack_rules
 from solver.engine.core.position import DEAL, REMOVE, Position
 from solver.engine.finder.boredom import COUNTS_PER_NODE
 from solver.engine.finder.seen import SLOTS_PER_NODE
-from solver.engine.finder.styles import Weights, fill_evaluation, shaken, weights_for
+from solver.engine.finder.styles import Weights, fill_evaluation, shaken, stage_quotas, weights_for
 from solver.engine.lines.beam import BEAM, BEAM_STYLE, MOVES_PER_NODE, NODE, STEP, Layers, search
 from solver.engine.lines.tidy import position_after
 from solver.game.rules import MAX_CARDS, Rules
@@ -72,8 +71,7 @@ def beam_style(rules: Rules, weights: Weights, attempt: Attempt, undealt: int) -
     style["stage_step"] = step + weights["step_slope"] * (np.arange(6) - 2.5)
     style["deals"] = 16 * max(weights["deals"], 0.5)
     style["every_move"] = attempt.number >= weights["first_split"] and attempt.number % 2 == 1
-    quota = np.array([max(weights[f"quota_{left}"], 0.1) for left in range(6)])
-    stages = np.minimum(np.arange(math.ceil(undealt / rules.columns) + 1), 5)
+    quota, stages = stage_quotas(rules, weights, undealt)
     style["quota"] = np.minimum(quota / quota[stages].sum(), 1) * attempt.size + 1
     style["depth"] = np.maximum([weights["last_depth"], *[weights["depth"]] * 5], 4).round()
     style["width"] = min((style["quota"] / style["depth"])[stages].max() * max(style["deals"] / 16, 1) + 1, _WIDEST)
