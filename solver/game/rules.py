@@ -123,9 +123,14 @@ class Rules:
         return self.decks * len(self.suits)
 
     @property
-    def suits_matter(self) -> bool:
+    def suit_kinds(self) -> int:
+        """How many kinds of suit a group or a run tells apart."""
         suits = [SUITS.index(letter) for letter in self.suits]
-        return any(len({match.kinds[suit] for suit in suits}) > 1 for match in (self.group, self.run))
+        return max(len({match.kinds[suit] for suit in suits}) for match in (self.group, self.run))
+
+    @property
+    def suits_matter(self) -> bool:
+        return self.suit_kinds > 1
 
     def in_suits(self, named: Sequence[int]) -> "Rules":
         """Spider with one suit or two, in the first suits named. Programs differ in which they deal."""

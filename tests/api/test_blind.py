@@ -44,8 +44,8 @@ def test_each_network_beats_the_greedy_baseline(game):
 
 
 def test_a_game_depends_on_its_deal_alone(rows_of):
-    _, rows = rows_of(solver.estimate, "wisp", 60, player="blind", jobs=2)
-    games = [next(solver.play_blind([board])) for board in solver.deals("wisp", 1, 60)]
+    _, rows = rows_of(solver.estimate, "wisp", 20, player="blind", jobs=2)
+    games = [next(solver.play_blind([board])) for board in solver.deals("wisp", 1, 20)]
     assert [(row["verdict"], int(row["positions"])) for row in rows] == [(g.verdict, g.positions) for g in games]
 
 

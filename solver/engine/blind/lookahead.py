@@ -16,7 +16,8 @@ from solver.engine.core.position import FLOOR, HIDDEN, Game, is_won, play_deal, 
 from solver.game.rules import MAX_COLUMNS
 
 _MARGIN = 4 * LOGIT // 5  # An exit that the network puts further behind the best is not worth a look.
-_SETTLED = 6 * LOGIT  # Nor is any, when the best wins or loses all but one game in 400.
+# Between these, each unit of log-odds towards a win or a loss halves the race, since less is at stake.
+_OPEN, _DECIDED = 2 * LOGIT, 10 * LOGIT
 _ALIKE = LOGIT // 20
 _HEAT = 8  # One exit of so many stays in the race.
 # Samples that the network's own value counts for. A few samples say much about one card, and little about a whole row.
@@ -32,7 +33,7 @@ def choose_by_sampling(game: Game, mind: Mind) -> int:
         for candidate in candidates[:racing]:
             candidate.chance = _chance_after(game, mind, search.exits[candidate.exit], samples, budget)
         _put_best_first(candidates[:racing], mind.spare)
-        racing, samples, budget = (racing + _HEAT - 1) // _HEAT, 5 * samples, 4 * budget
+        racing, samples, budget = (racing + _HEAT - 1) // _HEAT, _HEAT * samples, 3 * budget
     return int(candidates[0].exit)
 
 
@@ -40,7 +41,8 @@ def choose_by_sampling(game: Game, mind: Mind) -> int:
 def _enter_candidates(mind: Mind) -> int:
     """Enter the exits that are worth a look, and return how many. Only a long race can tell deals apart."""
     search, count = mind.search, 0
-    most = mind.strength.candidates if abs(search.bar) < _SETTLED else 1
+    halvings = (min(max(abs(search.bar), _OPEN), _DECIDED) - _OPEN) // LOGIT
+    most = max(mind.strength.candidates >> halvings, 1)
     deals_left = (most + _HEAT - 1) // _HEAT
     for kind in range(EXIT_KINDS):
         mind.handicaps[kind] = 0

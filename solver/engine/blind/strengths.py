@@ -16,12 +16,15 @@ class Strength(NamedTuple):
 STRENGTHS = {
     "greedy": Strength(0),
     "quick": Strength(200),
-    "normal": Strength(2500, candidates=3, samples=8, reply_budget=120),
-    "strong": Strength(30_000, candidates=48, samples=13, reply_budget=250),
+    "normal": Strength(2200, candidates=4, samples=7, reply_budget=50),
+    "strong": Strength(30_000, candidates=48, samples=13, reply_budget=300),
 }
 DEFAULT_STRENGTH = "normal"
-# A game with one deck, or with no suits, has fewer hard decisions. So it can afford more for each at the same pace.
-_IN_LIGHT_GAMES = {"normal": Strength(8000, candidates=8, samples=13, reply_budget=200)}
+# Fewer suits make for fewer hard decisions, so the default affords more for each at the same pace. So does one deck.
+_DEFAULT_BY_SUITS = {
+    1: Strength(8000, candidates=8, samples=13, reply_budget=150),
+    2: Strength(3500, candidates=5, samples=10, reply_budget=60),
+}
 _DECK = 52
 
 
@@ -32,5 +35,5 @@ def strength_named(name: str) -> Strength:
 
 
 def strength_in(rules: Rules, name: str) -> Strength:
-    usual = strength_named(name)
-    return _IN_LIGHT_GAMES.get(name, usual) if rules.cards <= _DECK or not rules.suits_matter else usual
+    usual, suits = strength_named(name), rules.suit_kinds if rules.cards > _DECK else 1
+    return _DEFAULT_BY_SUITS.get(suits, usual) if name == DEFAULT_STRENGTH else usual
