@@ -6,15 +6,14 @@ from solver.engine.blind.strengths import Strength
 from solver.results.hint import Chance
 
 STAND_IN = Strength(1000)
-# How much better a strength's odds are than the stand-in's, while most cards are still to be seen.
-LEADS = {"normal": 0.3, "strong": 0.7}
-_MOST_CARDS = 45
+# What a strength adds to the stand-in's odds for each card still to be seen, judging by their rates in fresh deals.
+LEADS = {"normal": 0.003, "strong": 0.007}
 _TRUST = 30  # games that the network's own chance counts for
 
 
 def adjusted(count: Chance, expected: float, strength: str, unseen: int) -> Chance:
     """Draw a count towards what the network `expected`, since few games give too extreme a share, and add the lead."""
-    gain = 1 + LEADS[strength] * min(unseen / _MOST_CARDS, 1)
+    gain = 1 + LEADS[strength] * unseen
 
     def with_lead(chance: float) -> float:
         return gain * chance / (gain * chance + 1 - chance)
