@@ -43,7 +43,7 @@ class Care(NamedTuple):
     effort: int
 
 
-USUAL, THOROUGH = Care(0.075, 40, 420_000), Care(0.05, 100, 1_300_000)  # The usual takes about a second.
+USUAL, THOROUGH = Care(0.075, 40, 330_000), Care(0.05, 100, 1_300_000)  # The usual takes about a second.
 
 
 def chances(
