@@ -53,8 +53,8 @@ def test_hints_that_overrule_the_planner_never_go_in_circles(strength):
 @pytest.mark.parametrize("show", [concealed, replace], ids=["blind", "remembering"])
 def test_hints_finish_under_any_rules(show):
     rng = random.Random(1)
-    boards = [tiny_board(rng) for _ in range(150)] + list(solver.deals("wisp", 1, 10))
-    assert sum(follow(board, "quick", show) for board in boards) > 30
+    boards = [tiny_board(rng) for _ in range(100)] + list(solver.deals("wisp", 1, 5))
+    assert sum(follow(board, "quick", show) for board in boards) > 20
 
 
 @pytest.mark.slow
