@@ -13,8 +13,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Between them these commands call every kernel, so that the test processes do not each compile it.
+# Between them these commands compile every module and kernel, so that the test processes do not each do so.
 compile: .venv/.dev
+	$(BIN)/python -m compileall -q solver
 	$(BIN)/spidersolve analyze wisp --seed 1368 >/dev/null
 	$(BIN)/spidersolve analyze tarantula --seed 1 >/dev/null
 	$(BIN)/spidersolve solve wisp --seed 1 --strength greedy >/dev/null

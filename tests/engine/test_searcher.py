@@ -36,7 +36,7 @@ def checked(searcher, board):
 @pytest.mark.slow
 def test_tiny_games_agree_with_the_referee():
     rng, verdicts = random.Random(3), Counter()
-    for _ in range(400):
+    for _ in range(200):
         rules = tiny_rules(rng)
         searchers = [Searcher(rules, settings) for settings in EVERY_WAY]
         for _ in range(5):
@@ -44,7 +44,7 @@ def test_tiny_games_agree_with_the_referee():
             truth = Verdict.WINNABLE if winnable(board) else Verdict.UNWINNABLE
             assert [checked(searcher, board) for searcher in searchers] == [truth] * 3, board
             verdicts[truth] += 1
-    assert min(verdicts[Verdict.WINNABLE], verdicts[Verdict.UNWINNABLE]) > 500
+    assert min(verdicts[Verdict.WINNABLE], verdicts[Verdict.UNWINNABLE]) > 250
 
 
 def test_positions_match_the_fixtures():

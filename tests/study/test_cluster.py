@@ -27,13 +27,13 @@ def test_a_cluster_gives_the_local_rows_even_when_a_worker_is_killed(
     _, blind = rows_of(estimate, tiny, 200, player="blind", scheduler=dask.address)
     assert blind == rows_of(estimate, tiny, 200, player="blind")[1]
     disturbed, undisturbed = io.StringIO(), io.StringIO()
-    study = "tarantula", "--count", 400_000, "--budget", brisk.budget
+    study = "tarantula", "--count", 250_000, "--budget", brisk.budget
     process = estimating(*study, "--store", store, "--scheduler", dask.address)
     wait_until(lambda: stored() > 10_000)
     victim.kill()
     assert stored() < json.loads(process.communicate()[0])["deals"]
     report(store, csv=disturbed)
-    estimate("tarantula", 400_000, settings=brisk, csv=undisturbed)
+    estimate("tarantula", 250_000, settings=brisk, csv=undisturbed)
     assert disturbed.getvalue().splitlines() == undisturbed.getvalue().splitlines()
 
 

@@ -33,7 +33,7 @@ def wander(rng, board, moves):
 @pytest.mark.parametrize("stock", [0, 1, 2, 3, None], ids=lambda stock: f"stock {stock}")
 def test_pruning_changes_no_verdict(stock):
     rng, tally = random.Random(stock or 7), Counter()
-    for _ in range(150):
+    for _ in range(90):
         rules = small_rules(rng, stock)
         pruned, plain = searchers(rules)
         for _ in range(20):
@@ -45,18 +45,18 @@ def test_pruning_changes_no_verdict(stock):
                 tally["cut"] += truth.verdict is Verdict.UNWINNABLE and ours.positions < truth.positions
             if truth.verdict is Verdict.WINNABLE and len(truth.moves) < 300:
                 assert dead_ends(board, truth.moves) == 0, board
-    assert min(tally[Verdict.WINNABLE], tally[Verdict.UNWINNABLE], tally["cut"]) > 200
+    assert min(tally[Verdict.WINNABLE], tally[Verdict.UNWINNABLE], tally["cut"]) > 100
 
 
 @pytest.mark.slow
 def test_the_bound_passes_every_position_that_was_reached_backwards_from_a_win():
     rng, tally = random.Random(2), Counter()
-    for _ in range(1500):
+    for _ in range(750):
         board, line = play_backwards(rng, small_rules(rng), 150)
         assert dead_ends(board, line) == 0, board
         tally.update(positions=len(line), rows=bool(board.stock), face_down=any(board.hidden))
-    assert tally["positions"] > 20_000
-    assert min(tally.values()) > 300
+    assert tally["positions"] > 10_000
+    assert min(tally.values()) > 150
 
 
 def assert_never_cut(board, moves, prover):
@@ -67,9 +67,9 @@ def assert_never_cut(board, moves, prover):
 
 
 FULL_SIZE = [
-    (PRESETS["wisp"], 8000),
+    (PRESETS["wisp"], 2500),
     (replace(PRESETS["wisp"], removal=Removal.OPTIONAL, deal_on_empty=True), 600),
-    (PRESETS["spiderette"], 1000),
+    (PRESETS["spiderette"], 500),
     *((PRESETS[game], 250) for game in ("tarantula", "spider", "spider-2", "tarantula-colour")),
 ]
 

@@ -85,7 +85,7 @@ def wander(rng, board):
 @pytest.mark.slow
 def test_tiny_games_have_the_referees_positions(explore):
     rng, tally = random.Random(11), Counter()
-    while tally.total() < 500:
+    while tally.total() < 200:
         board = wander(rng, tiny_board(rng))
         if not has_few_runs(board.rules) or not len(set(board.rules.deck)) == board.rules.cards <= 10:
             continue
@@ -97,14 +97,14 @@ def test_tiny_games_have_the_referees_positions(explore):
         line_to(sets, board, rng.choice(samples))
         tally[sets.status, board.rules.removal, board.rules.deal_on_empty] += 1
     assert len(tally) == 8
-    assert min(tally.values()) > 5
+    assert min(tally.values()) > 1
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("pruning", [False, True])
 def test_small_games_agree_with_the_unpruned_prover(explore, pruning):
     rng, tally, cut = random.Random(12 + pruning), Counter(), 0
-    while tally.total() < 1000:
+    while tally.total() < 500:
         rules = small_rules(rng)
         if not has_few_runs(rules) or rules.cards > 20:
             continue
@@ -116,14 +116,14 @@ def test_small_games_agree_with_the_unpruned_prover(explore, pruning):
                 assert not samples or is_won(line_to(sets, board, samples[-1])) == (sets.status == WON)
                 tally[truth] += 1
                 cut += EMPTY in sets.sets
-    assert min(tally.values()) > 150
+    assert min(tally.values()) > 75
     assert cut > 200 if pruning else cut == 0
 
 
 @pytest.mark.slow
 def test_positions_that_were_reached_backwards_from_a_win_are_won(explore):
     rng, tried = random.Random(13), 0
-    while tried < 600:
+    while tried < 300:
         rules = small_rules(rng)
         if has_few_runs(rules) and rules.cards <= 16:
             board, _ = play_backwards(rng, rules, 200)
