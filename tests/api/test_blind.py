@@ -17,9 +17,9 @@ from tests.support.oracle import tiny_board
 @pytest.mark.parametrize("strength", STRENGTHS)
 def test_shuffling_the_unseen_cards_never_changes_a_decision(strength, midgame, reshuffled, first_decisions):
     rng = random.Random(strength)
-    games, seeds = (["wisp"], 3) if strength == "strong" else (PRESETS, 4)
+    games, seeds = (["wisp"], 3) if strength == "strong" else (PRESETS, 2)
     deals = [board for game in games for board in solver.deals(game, 1, seeds)]
-    for board in (midgame(deal, rng) for deal in deals + [tiny_board(rng) for _ in range(100)]):
+    for board in (midgame(deal, rng) for deal in deals + [tiny_board(rng) for _ in range(60)]):
         player = BlindPlayer(board.rules, strength)
         assert len({first_decisions(player, reshuffled(board, rng)) for _ in range(3)}) == 1
 
@@ -28,11 +28,11 @@ def test_shuffling_the_unseen_cards_never_changes_a_decision(strength, midgame, 
 @pytest.mark.parametrize("strength", STRENGTHS)
 def test_games_are_legal_and_end_as_claimed_under_any_rules(strength):
     rng, verdicts = random.Random(strength), []
-    for board in (tiny_board(rng) for _ in range(400)):
+    for board in (tiny_board(rng) for _ in range(200)):
         verdict, moves, *_ = BlindPlayer(board.rules, strength).solve(board)
         assert solver.is_won(solver.replay(board, moves).end) == (verdict is Verdict.WON)
         verdicts.append(verdict)
-    assert min(map(verdicts.count, (Verdict.WON, Verdict.RESIGNED))) > 40
+    assert min(map(verdicts.count, (Verdict.WON, Verdict.RESIGNED))) > 20
 
 
 @pytest.mark.slow

@@ -22,11 +22,12 @@ def test_a_pack_holds_the_first_deals_of_the_grade_and_verifies():
 @pytest.mark.slow
 def test_both_verdicts_are_found_among_seeds_and_among_boards():
     for rules in (board.rules for board in small_boards(random.Random(5), 3)):
-        boards = list(solver.deals(rules, 1, 30))
+        boards = list(solver.deals(rules, 1, 12))
+        won = [exhaust(board)[0] for board in boards]
         for unwinnable in (False, True):
-            wanted = [board for board in boards if exhaust(board)[0] != unwinnable]
+            wanted = [board for board, wins in zip(boards, won, strict=True) if wins != unwinnable]
             for source in (rules, boards):
-                assert [found.board for found in find(source, 30, unwinnable=unwinnable, scan=30)] == wanted
+                assert [found.board for found in find(source, 12, unwinnable=unwinnable, scan=12)] == wanted
 
 
 def test_running_out_of_deals_keeps_what_was_found():

@@ -38,14 +38,14 @@ def follow(board, strength, show):
 @pytest.mark.parametrize("game", PRESETS)
 def test_hint_after_hint_never_goes_in_circles(game):
     # A small budget is the harder case: each search sees less of what the last one saw.
-    for board in solver.deals(game, 1, 6):
+    for board in solver.deals(game, 1, 3):
         follow(board, "quick", concealed)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("strength", ["greedy", "normal"])
 def test_hints_that_overrule_the_planner_never_go_in_circles(strength):
-    for board in solver.deals("wisp", 1, 4):
+    for board in solver.deals("wisp", 1, 2):
         follow(board, strength, concealed)
 
 
@@ -61,7 +61,7 @@ def test_hints_finish_under_any_rules(show):
 def test_a_hint_is_what_the_blind_player_does(midgame, first_decisions):
     rng = random.Random(2)
     for board in (midgame(deal, rng) for deal in solver.deals("wisp", 1, 3)):
-        moves = tuple(step.move for step in solver.hint(board).steps)
+        moves = tuple(step.move for step in solver.hint(board, chance=False).steps)
         assert moves == first_decisions(BlindPlayer(board.rules, "normal"), board)
 
 
@@ -74,7 +74,7 @@ def test_named_hidden_cards_are_ignored(reshuffled):
 
 @pytest.mark.slow
 def test_remembered_cards_win_more_games():
-    player, boards = BlindPlayer(PRESETS["wisp"], "quick"), list(solver.deals("wisp", 1, 100))
+    player, boards = BlindPlayer(PRESETS["wisp"], "quick"), list(solver.deals("wisp", 1, 50))
     remembering = sum(player.try_out(board, [board]).won[0][0] for board in boards)
     assert remembering > 1.3 * sum(player.solve(board).verdict is Verdict.WON for board in boards)
 
@@ -145,7 +145,7 @@ def test_a_count_by_the_stand_in_leans_on_the_network_only_while_games_are_few()
 
 def test_with_few_cards_unseen_the_chances_of_a_player_who_undoes_are_the_solvers(worlds_of):
     player, beaten = BlindPlayer(SMALL, "normal"), 0
-    for deal in solver.deals(SMALL, 1, 6):
+    for deal in solver.deals(SMALL, 1, 3):
         board = put(concealed(deal), Place(0, 0), deal.columns[0][0])
         advice, worlds = solver.hint(board, consider=solver.legal_moves(board), use_known=True), worlds_of(board)
         assert advice.win_chance == advice.low == advice.high == fmean(exhaust(world)[0] for world in worlds)

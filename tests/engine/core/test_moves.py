@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 from solver.game.referee import legal_moves, play
 from tests.support.games import small_board, small_rules
@@ -8,14 +9,21 @@ from tests.support.probes import children
 
 
 def perft(board, depth):
-    after = children(board).values()
-    return len(after) if depth == 1 else sum(perft(child, depth - 1) for child in after)
+    """The number of move sequences of each length up to that depth. Those that meet go on together."""
+    ways, counts = Counter([board]), []
+    for _ in range(depth):
+        earlier, ways = ways, Counter()
+        for position, count in earlier.items():
+            for child in children(position).values():
+                ways[child] += count
+        counts.append(ways.total())
+    return counts
 
 
 def test_legal_moves_and_perft_match_the_fixtures():
     for board, record in boards("legal-moves"):
         assert sorted(map(str, children(board))) == sorted(record["moves"])
-        assert [perft(board, depth + 1) for depth in range(len(record["perft"]))] == record["perft"]
+        assert perft(board, len(record["perft"])) == record["perft"]
 
 
 def test_reachable_counts_match_the_fixtures():
